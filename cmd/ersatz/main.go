@@ -1,0 +1,21 @@
+// Command ersatz simulates, fits, scores and studies surrogates of physics simulations.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+}
+
+func main() {
+	parsed := kong.Parse(&commands{}, kong.Name("ersatz"),
+		kong.Description("Surrogates of physics simulations. Files are chosen by extension; a row is a run."))
+	if err := parsed.Run(); err != nil {
+		fmt.Fprintln(os.Stderr, "ersatz:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,75 @@
+// Package backend chooses, in one place, the GoMLX backend that runs every graph.
+package backend
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gomlx/compute"
+	_ "github.com/gomlx/compute/gobackend" // The backend that needs no plugin.
+	"github.com/gomlx/gomlx/support/exceptions"
+)
+
+const (
+	goBackend = "go"
+	xlaGPU    = "xla:cuda"
+)
+
+// Name returns the backend that Get opens: the one in GOMLX_BACKEND if that is set, else
+// "xla:cuda" if there is a GPU with its plugin, else "go", the faster one on a CPU.
+func Name() string {
+	if name := os.Getenv(compute.ConfigEnvVar); name != "" {
+		return name
+	}
+	if slices.Contains(Available(), xlaGPU) {
+		return xlaGPU
+	}
+	return goBackend
+}
+
+// Available lists the backends of this machine. It downloads nothing.
+func Available() []string { return append([]string{goBackend}, xlaBackends()...) }
+
+var shared = sync.OnceValues(func() (compute.Backend, error) { return Open(Name()) })
+
+// Get returns the backend that Name gives, opened once for the whole process.
+func Get() (compute.Backend, error) { return shared() }
+
+// Open opens a backend by name. XLA multiplies in full float32 unless the name has the option tf32.
+func Open(name string) (compute.Backend, error) {
+	var opened compute.Backend
+	err := Try(func() {
+		var err error
+		if opened, err = compute.NewWithConfig(withoutTF32(name)); err != nil {
+			panic(err)
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("backend %q is not usable (this machine has %s; see environment.md): %w",
+			name, strings.Join(Available(), ", "), err)
+	}
+	return opened, nil
+}
+
+func withoutTF32(name string) string {
+	switch {
+	case name == "xla":
+		return "xla:,notf32"
+	case strings.HasPrefix(name, "xla:") && !strings.Contains(name, "tf32"):
+		return name + ",notf32"
+	}
+	return name
+}
+
+// Try runs GoMLX code, which reports errors by panicking, and returns the first line of the error.
+func Try(f func()) error {
+	err := exceptions.TryCatch[error](f)
+	if err == nil {
+		return nil
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("%s", line)
+}

@@ -1,0 +1,6 @@
+//go:build !cgo
+
+package backend
+
+// xlaBackends is empty because XLA needs cgo.
+func xlaBackends() []string { return nil }

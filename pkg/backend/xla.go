@@ -1,0 +1,20 @@
+//go:build cgo
+
+package backend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gomlx/go-xla/compute/xla"
+)
+
+// xlaBackends lists the installed plugins. go-xla leaves out CUDA's where there is no GPU.
+func xlaBackends() []string {
+	var names []string
+	for _, plugin := range xla.GetAvailablePlugins() {
+		device, _, _ := strings.Cut(plugin, "_v")
+		names = append(names, "xla:"+device)
+	}
+	return slices.Compact(names)
+}

@@ -1,0 +1,80 @@
+// Package dataset holds the runs of a simulation: tables of inputs and outputs, their files,
+// splits and scaling. A row is a run.
+package dataset
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Table is a matrix of numbers with a row per run.
+type Table struct {
+	Rows, Cols int
+	// Data holds the rows one after another.
+	Data []float64
+	// Names has a name per column, or is nil.
+	Names []string
+	// Components is how many neighbouring columns belong to one point of a field. 0 means 1.
+	Components int
+}
+
+// New returns a table of zeros.
+func New(rows, cols int) *Table {
+	return &Table{Rows: rows, Cols: cols, Data: make([]float64, rows*cols)}
+}
+
+// FromRows copies rows of equal length into a table, with a name per column or none.
+func FromRows(rows [][]float64, names ...string) (*Table, error) {
+	cols := len(names)
+	if cols == 0 && len(rows) > 0 {
+		cols = len(rows[0])
+	}
+	t := New(len(rows), cols)
+	t.Names = names
+	for i, row := range rows {
+		if len(row) != cols {
+			return nil, fmt.Errorf("row %d has %d values, expected %d", i+1, len(row), cols)
+		}
+		copy(t.Row(i), row)
+	}
+	return t, nil
+}
+
+// Like returns a table of zeros with the columns of t.
+func (t *Table) Like(rows int) *Table {
+	like := New(rows, t.Cols)
+	like.Names, like.Components = slices.Clone(t.Names), t.Components
+	return like
+}
+
+// At returns the value in row i and column j.
+func (t *Table) At(i, j int) float64 { return t.Row(i)[j] }
+
+// Row returns row i. It shares the table's memory.
+func (t *Table) Row(i int) []float64 { return t.Data[i*t.Cols : (i+1)*t.Cols : (i+1)*t.Cols] }
+
+// Column returns a copy of column j.
+func (t *Table) Column(j int) []float64 {
+	column := make([]float64, t.Rows)
+	for i := range column {
+		column[i] = t.At(i, j)
+	}
+	return column
+}
+
+// Take returns a copy of the given rows, in the given order.
+func (t *Table) Take(rows []int) *Table {
+	taken := t.Like(len(rows))
+	for i, row := range rows {
+		copy(taken.Row(i), t.Row(row))
+	}
+	return taken
+}
+
+// Label names column j for a message: by its name if it has one, else by its position from 1.
+func (t *Table) Label(j int) string {
+	if t.Names != nil {
+		return fmt.Sprintf("column %q", t.Names[j])
+	}
+	return fmt.Sprintf("column %d", j+1)
+}
