@@ -38,6 +38,23 @@ var shared = sync.OnceValues(func() (compute.Backend, error) { return Open(Name(
 // Get returns the backend that Name gives, opened once for the whole process.
 func Get() (compute.Backend, error) { return shared() }
 
+var serial = sync.OnceValues(func() (compute.Backend, error) {
+	if Name() == goBackend {
+		return Open(goBackend + ":intra_call_parallelism=1,ops_sequential,creation_order,no_probe")
+	}
+	return Get()
+})
+
+// Serial is Get for callers that spread many small calls over the cores themselves: on the Go
+// backend each call stays on one core, and runs its operations in the order they were written.
+func Serial() (compute.Backend, error) { return serial() }
+
+// OnGPU reports whether Get runs on a GPU, where few large calls beat many small ones.
+func OnGPU() bool {
+	name := Name()
+	return strings.HasPrefix(name, xlaGPU) || name == "xla" && slices.Contains(Available(), xlaGPU)
+}
+
 // Open opens a backend by name. XLA multiplies in full float32 unless the name has the option tf32.
 func Open(name string) (compute.Backend, error) {
 	var opened compute.Backend
