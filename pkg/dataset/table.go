@@ -3,6 +3,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -77,4 +78,61 @@ func (t *Table) Label(j int) string {
 		return fmt.Sprintf("column %q", t.Names[j])
 	}
 	return fmt.Sprintf("column %d", j+1)
+}
+
+// Select returns a copy of the named columns, in the given order.
+func (t *Table) Select(names ...string) (*Table, error) {
+	columns := make([]int, len(names))
+	for k, name := range names {
+		if columns[k] = slices.Index(t.Names, name); columns[k] < 0 {
+			return nil, t.errNoColumn(name)
+		}
+		if slices.Contains(t.Names[columns[k]+1:], name) {
+			return nil, fmt.Errorf("several columns are named %q; expected one", name)
+		}
+	}
+	return t.takeColumns(columns), nil
+}
+
+func (t *Table) errNoColumn(name string) error {
+	const shown = 20
+	if t.Names == nil {
+		return fmt.Errorf("no column %q: the table has no header", name)
+	}
+	if t.Cols > shown {
+		return fmt.Errorf("no column %q; the first of %d columns are %q", name, t.Cols, t.Names[:shown])
+	}
+	return fmt.Errorf("no column %q; the columns are %q", name, t.Names)
+}
+
+func (t *Table) takeColumns(columns []int) *Table {
+	taken := New(t.Rows, len(columns))
+	for i := range t.Rows {
+		from, to := t.Row(i), taken.Row(i)
+		for k, j := range columns {
+			to[k] = from[j]
+		}
+	}
+	if t.Names != nil {
+		taken.Names = make([]string, len(columns))
+		for k, j := range columns {
+			taken.Names[k] = t.Names[j]
+		}
+	}
+	return taken
+}
+
+// Validate returns the first way in which t breaks the rules of its type, or nil.
+func (t *Table) Validate() error {
+	switch {
+	case t == nil:
+		return errors.New("there is no table")
+	case t.Rows < 0 || t.Cols < 0 || len(t.Data) != t.Rows*t.Cols:
+		return fmt.Errorf("the table has %d values; expected %d rows of %d", len(t.Data), t.Rows, t.Cols)
+	case t.Names != nil && len(t.Names) != t.Cols:
+		return fmt.Errorf("the table has %d names; expected one for each of %d columns", len(t.Names), t.Cols)
+	case t.Components < 0 || t.Cols%max(t.Components, 1) != 0:
+		return fmt.Errorf("%d columns do not divide into points of %d components", t.Cols, t.Components)
+	}
+	return nil
 }

@@ -1,0 +1,128 @@
+package dataset
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/atomicfile"
+	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+)
+
+var writers = map[string]func(io.Writer, *Table) error{
+	".csv": func(w io.Writer, t *Table) error { return writeText(w, t, ',') },
+	".tsv": func(w io.Writer, t *Table) error { return writeText(w, t, '\t') },
+	".txt": func(w io.Writer, t *Table) error { return writeText(w, t, ' ') },
+	".dat": func(w io.Writer, t *Table) error { return writeText(w, t, ' ') },
+	".npy": func(w io.Writer, t *Table) error { return npy.Write(w, t.array()) },
+	".npz": writeNPZ,
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// CheckWritable returns an error if Write does not know the extension of path. Call it before long work.
+func CheckWritable(path string) error {
+	if writers[extension(path)] == nil {
+		return fmt.Errorf("%s: unknown table format; expected .csv, .tsv, .txt, .dat, .npy or .npz", path)
+	}
+	return nil
+}
+
+// Write writes t, whole or not at all, in the format that the extension names. Read gives the same
+// numbers back. Text keeps the names, in a header; .npy and .npz keep the components.
+func Write(path string, t *Table) error {
+	if err := CheckWritable(path); err != nil {
+		return err
+	}
+	if err := t.Validate(); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return writers[extension(path)](w, t) })
+}
+
+func (t *Table) array() npy.Array {
+	if t.Components > 1 {
+		return npy.Array{Shape: []int{t.Rows, t.Cols / t.Components, t.Components}, Data: t.Data}
+	}
+	return npy.Array{Shape: []int{t.Rows, t.Cols}, Data: t.Data}
+}
+
+func writeNPZ(w io.Writer, t *Table) error {
+	archive := npy.NewArchiveWriter(w)
+	if err := archive.Array("arr_0", t.array()); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+// formulaStarts are the characters with which a spreadsheet starts a formula, and the one that prevents it.
+const formulaStarts = "=+-@\t\r'"
+
+// SpreadsheetText returns s so that a spreadsheet which finds it in a CSV file shows it and does not
+// run it: with an apostrophe before a leading =, +, - or @. Read takes the apostrophe off again.
+func SpreadsheetText(s string) string {
+	if startsFormula(s) {
+		return "'" + s
+	}
+	return s
+}
+
+func startsFormula(s string) bool {
+	s = strings.TrimLeft(s, " ")
+	return s != "" && strings.Contains(formulaStarts, s[:1])
+}
+
+func writeText(w io.Writer, t *Table, delimiter byte) error {
+	var line []byte
+	endLine := func() error {
+		if len(line) == 0 {
+			return nil
+		}
+		line[len(line)-1] = '\n'
+		_, err := w.Write(line)
+		line = line[:0]
+		return err
+	}
+	for _, name := range t.Names {
+		line = append(appendName(line, name), delimiter)
+	}
+	if err := endLine(); err != nil {
+		return err
+	}
+	for i := range t.Rows {
+		for _, v := range t.Row(i) {
+			start := len(line)
+			if line = appendNumber(line, v); i == 0 && t.Names == nil && v == math.Trunc(v) && !strings.ContainsAny(string(line[start:]), "eI") {
+				line = append(line, ".0"...) // A first row of 0,1,2 would read as a header.
+			}
+			line = append(line, delimiter)
+		}
+		if err := endLine(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendName(line []byte, name string) []byte {
+	if _, err := strconv.ParseFloat(name, 64); err == nil && !startsFormula(name) {
+		name = "'" + name
+	} else {
+		name = SpreadsheetText(name)
+	}
+	if name == "" || strings.ContainsAny(name, " \t\r\n\",;|#%!") {
+		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	}
+	return append(line, name...)
+}
+
+// appendNumber appends the shortest text that reads back as v.
+func appendNumber(line []byte, v float64) []byte {
+	if size := math.Abs(v); size >= 1e-4 && size < 1e15 {
+		return strconv.AppendFloat(line, v, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(line, v, 'g', -1, 64)
+}

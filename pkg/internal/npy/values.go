@@ -1,0 +1,94 @@
+package npy
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"unsafe"
+)
+
+// Type is the binary form of a number.
+type Type struct {
+	// Class is 'f' for floats, 'i' for signed and 'u' for unsigned integers.
+	Class     byte
+	Size      int
+	BigEndian bool
+}
+
+// Number is what values are stored as or decoded to.
+type Number interface {
+	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+}
+
+// Memory returns the bytes that values occupy.
+func Memory[T Number](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
+}
+
+var bigEndianHost = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
+
+// Float64 is the type of a float64 in this machine's memory.
+var Float64 = Type{Class: 'f', Size: 8, BigEndian: bigEndianHost}
+
+// Decode fills values from data, which holds as many numbers of type t.
+func Decode[T Number](values []T, data []byte, t Type) {
+	switch [2]byte{t.Class, byte(t.Size)} {
+	case [2]byte{'f', 8}:
+		convert[float64](values, data, t)
+	case [2]byte{'f', 4}:
+		convert[float32](values, data, t)
+	case [2]byte{'i', 8}:
+		convert[int64](values, data, t)
+	case [2]byte{'i', 4}:
+		convert[int32](values, data, t)
+	case [2]byte{'i', 2}:
+		convert[int16](values, data, t)
+	case [2]byte{'i', 1}:
+		convert[int8](values, data, t)
+	case [2]byte{'u', 8}:
+		convert[uint64](values, data, t)
+	case [2]byte{'u', 4}:
+		convert[uint32](values, data, t)
+	case [2]byte{'u', 2}:
+		convert[uint16](values, data, t)
+	case [2]byte{'u', 1}:
+		convert[uint8](values, data, t)
+	case [2]byte{'f', 2}:
+		bits := make([]uint16, len(values))
+		convert[uint16](bits, data, t)
+		for i, b := range bits {
+			values[i] = T(half(b))
+		}
+	}
+}
+
+// convert goes through an aligned buffer that stays in the cache.
+func convert[Stored, T Number](values []T, data []byte, t Type) {
+	var buffer [256]Stored
+	for block := range slices.Chunk(values, len(buffer)) {
+		stored := buffer[:len(block)]
+		memory := Memory(stored)
+		data = data[copy(memory, data):]
+		if t.BigEndian != bigEndianHost {
+			slices.Reverse(memory)
+			slices.Reverse(stored)
+		}
+		for i, v := range stored {
+			block[i] = T(v)
+		}
+	}
+}
+
+// half returns the value of an IEEE 754 binary16.
+func half(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
+}
