@@ -1,0 +1,120 @@
+package metric
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+)
+
+// check reports whether the predictions and the scaler fit the truth.
+func check(truth, pred Source, scaler dataset.Scaler) error {
+	if truth == nil || pred == nil {
+		return errors.New("the truth or the predictions are missing (nil)")
+	}
+	t, p := layout(truth), layout(pred)
+	if t.Rows == 0 || t.Cols == 0 {
+		return fmt.Errorf("the truth has %d runs of %d values; expected at least one of each", t.Rows, t.Cols)
+	}
+	if t.Rows != p.Rows || t.Cols != p.Cols {
+		hint := ""
+		if t.Rows == p.Cols && t.Cols == p.Rows {
+			hint = " (one is transposed; a row is a run)"
+		}
+		return fmt.Errorf("the predictions have %d runs of %d values, expected %d of %d as in the truth%s", p.Rows, p.Cols, t.Rows, t.Cols, hint)
+	}
+	if t.Components > 1 && t.Cols%t.Components != 0 {
+		return fmt.Errorf("the truth has %d values per run, expected a multiple of its %d components", t.Cols, t.Components)
+	}
+	if t.Components > 1 && p.Components > 1 && t.Components != p.Components {
+		return fmt.Errorf("the predictions have %d components per point, expected %d as in the truth", p.Components, t.Components)
+	}
+	if err := checkOrder(t.Names, p.Names); err != nil {
+		return err
+	}
+	return checkScaler(scaler, t.Cols)
+}
+
+// checkOrder refuses a name that stands in different columns of the two sides. Names that differ
+// outright, such as "sag" and "predicted sag", are fine.
+func checkOrder(truth, pred []string) error {
+	if pred == nil || slices.Equal(truth, pred) {
+		return nil
+	}
+	columns := make(map[string]int, len(truth))
+	for j, name := range truth {
+		columns[name] = j
+	}
+	for j, name := range pred {
+		if k, found := columns[name]; found && truth[j] != name {
+			return fmt.Errorf("%q is column %d of the predictions and column %d of the truth; expected the same order", name, j+1, k+1)
+		}
+	}
+	return nil
+}
+
+func checkScaler(scaler dataset.Scaler, cols int) error {
+	if scaler.Scale == nil && scaler.Offset == nil {
+		return nil
+	}
+	if len(scaler.Scale) != cols || len(scaler.Offset) != cols {
+		return fmt.Errorf("the scaler has %d scales and %d offsets, expected %d as the truth has columns", len(scaler.Scale), len(scaler.Offset), cols)
+	}
+	for j, scale := range scaler.Scale {
+		if scale <= 0 || notFinite(scale) || notFinite(scaler.Offset[j]) {
+			return fmt.Errorf("the scaler has scale %v and offset %v in column %d; expected finite values and a scale > 0", scale, scaler.Offset[j], j+1)
+		}
+	}
+	return nil
+}
+
+// columnWeights returns a weight per column, with the sum 1, from a weight per point or per column.
+func columnWeights(weights []float64, cols, components int) ([]float64, error) {
+	if weights == nil {
+		return nil, nil
+	}
+	if len(weights) != cols && len(weights)*components != cols {
+		return nil, fmt.Errorf("there are %d weights, expected one for each of the %d points", len(weights), cols/components)
+	}
+	if j := slices.IndexFunc(weights, func(w float64) bool { return !(w >= 0) || math.IsInf(w, 1) }); j >= 0 {
+		return nil, fmt.Errorf("weight %d is %v, expected a finite value >= 0", j+1, weights[j])
+	}
+	if slices.Max(weights) == 0 {
+		return nil, errors.New("every weight is 0, expected some > 0")
+	}
+	perColumn, repeat := make([]float64, cols), cols/len(weights)
+	for j := range perColumn {
+		perColumn[j] = weights[j/repeat]
+	}
+	floats.Scale(1/floats.Sum(perColumn), perColumn)
+	return perColumn, nil
+}
+
+// rowsWithout lists the rows 0 to n-1 that are not in skip.
+func rowsWithout(n int, skip []int) ([]int, error) {
+	if err := checkIndices("row", skip, n); err != nil {
+		return nil, err
+	}
+	skipped := make([]bool, n)
+	for _, row := range skip {
+		skipped[row] = true
+	}
+	rows := slices.DeleteFunc(slices.Collect(every(n)), func(row int) bool { return skipped[row] })
+	if len(rows) == 0 {
+		return nil, errors.New("every run is skipped, expected at least one to score")
+	}
+	return rows, nil
+}
+
+func checkIndices(what string, indices []int, n int) error {
+	for _, index := range indices {
+		if index < 0 || index >= n {
+			return fmt.Errorf("there is no %s %d, expected 0 to %d", what, index, n-1)
+		}
+	}
+	return nil
+}
