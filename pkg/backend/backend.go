@@ -49,6 +49,9 @@ var serial = sync.OnceValues(func() (compute.Backend, error) {
 // backend each call stays on one core, and runs its operations in the order they were written.
 func Serial() (compute.Backend, error) { return serial() }
 
+// OnGo reports whether Get is GoMLX's Go backend.
+func OnGo() bool { return Name() == goBackend || strings.HasPrefix(Name(), goBackend+":") }
+
 // OnGPU reports whether Get runs on a GPU, where few large calls beat many small ones.
 func OnGPU() bool {
 	name := Name()

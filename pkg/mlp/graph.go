@@ -1,0 +1,132 @@
+package mlp
+
+import (
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/ml/layers/activation"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+)
+
+// In the graphs a layer is [networks, neurons, inputs + 1] and signals are [networks, neurons, runs].
+// The networks share their inputs, so the first layer of them all is one matrix product. Signals
+// end in a constant row, which the biases multiply.
+
+// unpack cuts weights [networks, size] into layers.
+func (l layout) unpack(weights *Node) []*Node {
+	networks := weights.Shape().Dim(0)
+	layers := make([]*Node, l.layers())
+	for k := range layers {
+		layers[k] = Reshape(SliceAxis(weights, 1, AxisRange(l.offset(k), l.offset(k+1))), networks, l[k+1], l[k]+1)
+	}
+	return layers
+}
+
+// pack is the inverse of unpack.
+func pack(layers []*Node) *Node {
+	flat := make([]*Node, len(layers))
+	for k, layer := range layers {
+		flat[k] = Reshape(layer, layer.Shape().Dim(0), -1)
+	}
+	return Concatenate(flat, 1)
+}
+
+// pass is a forward pass through the networks.
+type pass struct {
+	// inputs has what each hidden layer received; hidden has what it gave.
+	inputs, hidden []*Node
+	// sums is what the last hidden layer's activation received.
+	sums   *Node
+	output *Node
+}
+
+// forward applies the networks to inputs [inputs + 1, runs] whose last row is unit. A ReLU network
+// scales with its inputs, so for it the unit may be other than 1, and the output is in that unit.
+func forward(layers []*Node, act Activation, inputs *Node, unit float64) pass {
+	var p pass
+	last := len(layers) - 1
+	signals := inputs
+	for k, layer := range layers[:last] {
+		if k > 0 {
+			signals = withConstant(signals, unit)
+		}
+		p.inputs = append(p.inputs, signals)
+		p.sums = multiply(layer, signals)
+		signals = act.apply(p.sums)
+		p.hidden = append(p.hidden, signals)
+	}
+	weights, bias := splitBias(layers[last])
+	if last == 0 {
+		p.output = multiply(layers[last], signals)
+	} else {
+		p.output = Add(multiply(weights, signals), MulScalar(bias, unit))
+	}
+	return p
+}
+
+func (a Activation) apply(z *Node) *Node {
+	if a == SiLU {
+		return activation.Swish(z)
+	}
+	return MaxScalar(z, 0)
+}
+
+// multiply returns each network's matrix times its signals, or times the shared ones.
+func multiply(matrix, signals *Node) *Node {
+	switch {
+	case signals.Rank() == 2:
+		return Einsum("noi,ir->nor", matrix, signals)
+	case matrix.Shape().Dim(1) == 1:
+		// The Go backend has SIMD for this sum but not for a product with one row.
+		column := Reshape(matrix, matrix.Shape().Dim(0), -1, 1)
+		return ReduceAndKeep(Mul(signals, column), ReduceSum, 1)
+	}
+	return Einsum("noi,nir->nor", matrix, signals)
+}
+
+// correlate sums the products of two signals over the runs.
+func correlate(a, b *Node) *Node {
+	if b.Rank() == 2 {
+		return Einsum("nor,ir->noi", a, b)
+	}
+	return Einsum("nor,nir->noi", a, b)
+}
+
+func withConstant(signals *Node, unit float64) *Node {
+	shape := signals.Shape().Clone()
+	shape.Dimensions[1] = 1
+	return Concatenate([]*Node{signals, FillScalar(signals.Graph(), shape, unit)}, 1)
+}
+
+func splitBias(layer *Node) (weights, bias *Node) {
+	inputs := layer.Shape().Dim(2) - 1
+	return SliceAxis(layer, 2, AxisRange(0, inputs)), SliceAxis(layer, 2, AxisRange(inputs, inputs+1))
+}
+
+// columns lays out rows of a table as signals [columns, width] in the given unit, with the constant
+// row if asked. Columns beyond the rows are zero.
+func columns[T float32 | float64](table *dataset.Table, rows []int, width int, unit float64, constant bool) *tensors.Tensor {
+	height := table.Cols
+	if constant {
+		height++
+	}
+	flat := make([]T, height*width)
+	for r, row := range rows {
+		for j, v := range table.Row(row) {
+			flat[j*width+r] = T(v * unit)
+		}
+		if constant {
+			flat[table.Cols*width+r] = T(unit)
+		}
+	}
+	return tensors.FromFlatDataAndDimensions(flat, height, width)
+}
+
+// span returns from, from + 1, ..., to - 1.
+func span(from, to int) []int {
+	rows := make([]int, to-from)
+	for i := range rows {
+		rows[i] = from + i
+	}
+	return rows
+}

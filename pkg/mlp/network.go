@@ -1,0 +1,102 @@
+// Package mlp is the multilayer perceptron as a GoMLX graph, and its training: for one seed or a
+// thousand at once with [Trainer], and by the recipe of the PMSE paper with [Schedule].
+package mlp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+)
+
+// Activation is the function of the hidden neurons.
+type Activation int
+
+// The activations.
+const (
+	// ReLU is max(0, z), which makes a network piecewise affine.
+	ReLU Activation = iota
+	// SiLU is z / (1 + exp(-z)), which makes it smooth.
+	SiLU
+)
+
+// Network is a multilayer perceptron with a linear last layer.
+type Network struct {
+	// Sizes counts the inputs, the neurons of each hidden layer and the outputs.
+	Sizes      []int
+	Activation Activation
+	// Weights lists the neurons layer by layer: for each, a weight per input and then its bias.
+	Weights []float64
+}
+
+// Predict returns the network's outputs for each row of inputs.
+func (n Network) Predict(inputs *dataset.Table) (*dataset.Table, error) {
+	predictor, err := n.Compile()
+	if err != nil {
+		return nil, err
+	}
+	return predictor.Predict(inputs)
+}
+
+func (n Network) validate() error {
+	if len(n.Sizes) < 2 || slices.Min(n.Sizes) < 1 {
+		return fmt.Errorf("a network needs inputs, outputs and no empty layer, but has the sizes %v", n.Sizes)
+	}
+	if n.Activation != ReLU && n.Activation != SiLU {
+		return errors.New("the network has an unknown activation")
+	}
+	if want := layout(n.Sizes).weights(); len(n.Weights) != want {
+		return fmt.Errorf("a network of sizes %v has %d weights, not %d", n.Sizes, want, len(n.Weights))
+	}
+	return nil
+}
+
+// layout places the weights of a network with these sizes in one vector.
+type layout []int
+
+func layoutFor(runs dataset.Runs, hidden []int) (layout, error) {
+	if runs.Len() == 0 || runs.Outputs == nil || runs.Outputs.Rows != runs.Len() {
+		return nil, errors.New("training needs at least one run, and outputs for every row of inputs")
+	}
+	l := layout(slices.Concat([]int{runs.Inputs.Cols}, hidden, []int{runs.Outputs.Cols}))
+	if len(hidden) == 0 || slices.Min(l) < 1 {
+		return nil, fmt.Errorf("training needs inputs, outputs and hidden layers of at least one neuron, but the sizes are %v", []int(l))
+	}
+	const maxWeights = 1e9
+	if widest := float64(slices.Max(l)); widest > maxWeights || l.weights() > maxWeights {
+		return nil, fmt.Errorf("a network of sizes %v has more than the limit of %g weights", []int(l), maxWeights)
+	}
+	return l, nil
+}
+
+func (l layout) layers() int { return len(l) - 1 }
+
+// offset returns where the weights of a layer begin.
+func (l layout) offset(layer int) int {
+	offset := 0
+	for k := range layer {
+		offset += l[k+1] * (l[k] + 1)
+	}
+	return offset
+}
+
+func (l layout) weights() int { return l.offset(l.layers()) }
+
+// neuron returns the weights and bias of one neuron.
+func neuron[T any](l layout, weights []T, layer, i int) []T {
+	return weights[l.offset(layer)+i*(l[layer]+1):][:l[layer]+1]
+}
+
+// resize copies the weights that two layouts share, and leaves the others as they are.
+func resize[From, To float32 | float64](to layout, into []To, from layout, weights []From) {
+	for layer := range from.layers() {
+		for i := range min(from[layer+1], to[layer+1]) {
+			source, target := neuron(from, weights, layer, i), neuron(to, into, layer, i)
+			for j := range min(from[layer], to[layer]) {
+				target[j] = To(source[j])
+			}
+			target[to[layer]] = To(source[from[layer]])
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package mlp
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/backend"
+)
+
+const (
+	// cachedSignals is how many signals of one layer stay in a core's cache.
+	cachedSignals = 1 << 16
+	// The Go backend multiplies kernelRows rows at a time, and with other kernels from largeProduct
+	// multiplications on. Keeping to one kernel also rounds a seed alike in any batch.
+	kernelRows   = 4
+	largeProduct = 4 << 20
+	// copiesOfWeights bounds what L-BFGS holds per seed: its history and what a step makes of it.
+	copiesOfWeights = 80
+)
+
+// plan cuts the training of many seeds into pieces that suit the machine.
+type plan struct {
+	// padded may have extra neurons with zero weights, which get no gradient and stay zero.
+	padded layout
+	// Each worker trains slots seeds at a time, on tile runs at a time.
+	workers, slots, tile int
+}
+
+func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
+	p := plan{padded: slices.Clone(sizes), workers: 1, slots: seeds, tile: runs}
+	multiple := 1
+	if backend.OnGPU() {
+		memory = cmp.Or(memory, 16e9)
+	} else {
+		memory = cmp.Or(memory, 2e9)
+		multiple = p.fitCache(runs)
+	}
+	if backend.OnGo() {
+		p.workers = runtime.GOMAXPROCS(0)
+	}
+
+	signals := 0
+	for _, size := range p.padded[1:] {
+		signals += 4 * size * p.tile
+	}
+	const bytesPerValue, collectorSlack = 4, 2
+	perSeed := int64(collectorSlack * bytesPerValue * (copiesOfWeights*p.padded.weights() + signals))
+	data := int64(collectorSlack * bytesPerValue * runs * (sizes[0] + sizes[len(sizes)-1]))
+	groups := int((memory - data) / perSeed / int64(multiple))
+	if groups < 1 {
+		return p, fmt.Errorf("a network of sizes %v needs about %d MB to train, more than the memory limit of %d MB",
+			[]int(sizes), (data+perSeed*int64(multiple))/1e6+1, memory/1e6)
+	}
+	p.workers = max(1, min(p.workers, groups, ceilDiv(seeds, multiple)))
+	p.slots = multiple * max(1, min(ceilDiv(min(p.slots, ceilDiv(seeds, p.workers)), multiple), groups/p.workers))
+	return p, nil
+}
+
+// fitCache sizes the plan for a CPU, and returns what slots must be a multiple of.
+func (p *plan) fitCache(runs int) (multiple int) {
+	hidden := p.padded[1 : len(p.padded)-1]
+	multiple = 1
+	if len(hidden) == 1 && hidden[0] < 8*kernelRows {
+		// The seeds' layers are stacked into one matrix, so only their total height matters.
+		for multiple*hidden[0]%kernelRows != 0 {
+			multiple *= 2
+		}
+	} else {
+		for i := range hidden {
+			hidden[i] = kernelRows * ceilDiv(hidden[i], kernelRows)
+		}
+	}
+	widest, largest := slices.Max(p.padded[1:]), 0
+	for layer := range p.padded.layers() {
+		largest = max(largest, p.padded.offset(layer+1)-p.padded.offset(layer))
+	}
+	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 256, 256, 64
+	p.tile = max(min(max(cachedSignals/widest, minTile), maxTile), runs/maxTiles)
+	p.tile = min(runs, lanes*ceilDiv(ceilDiv(runs, ceilDiv(runs, p.tile)), lanes))
+	slots := min(maxSlots, cachedSignals/(widest*p.tile), 2*cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
+	p.slots = max(multiple, slots/multiple*multiple)
+	return multiple
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
