@@ -39,6 +39,17 @@ func check(truth, pred Source, scaler dataset.Scaler) error {
 	return checkScaler(scaler, t.Cols)
 }
 
+// checkMeasured reports whether truth and pred can be those that gave e.
+func (e *Errors) checkMeasured(truth, pred Source) error {
+	if err := check(truth, pred, dataset.Scaler{}); err != nil {
+		return err
+	}
+	if t := layout(truth); t.Cols != len(e.PMSE) || len(e.Rows) == 0 || t.Rows <= e.Rows[len(e.Rows)-1] {
+		return fmt.Errorf("the truth has %d runs of %d values; expected the one that was measured, with %d values", t.Rows, t.Cols, len(e.PMSE))
+	}
+	return nil
+}
+
 // checkOrder refuses a name that stands in different columns of the two sides. Names that differ
 // outright, such as "sag" and "predicted sag", are fine.
 func checkOrder(truth, pred []string) error {
@@ -103,7 +114,7 @@ func rowsWithout(n int, skip []int) ([]int, error) {
 	for _, row := range skip {
 		skipped[row] = true
 	}
-	rows := slices.DeleteFunc(slices.Collect(every(n)), func(row int) bool { return skipped[row] })
+	rows := slices.DeleteFunc(upTo(n), func(row int) bool { return skipped[row] })
 	if len(rows) == 0 {
 		return nil, errors.New("every run is skipped, expected at least one to score")
 	}

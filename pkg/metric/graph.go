@@ -38,7 +38,7 @@ func tileSums(in []*graph.Node) []*graph.Node {
 	out[maxAbsolute] = graph.ReduceMax(absolute, 0)
 	squared := graph.Square(absolute)
 	out[sumSquared] = graph.ReduceSum(squared, 0)
-	out[runSquared] = graph.ReduceSum(graph.Mul(squared, weight), 1)
+	out[runSquared] = graph.Einsum("mn,kn->mk", squared, weight)
 
 	deviation := graph.Sub(truth, origin)
 	out[sumDeviation] = graph.ReduceSum(deviation, 0)
@@ -52,12 +52,26 @@ func absoluteError(in []*graph.Node) []*graph.Node {
 	return []*graph.Node{graph.Div(graph.Abs(graph.Sub(pred, truth)), scale)}
 }
 
+// extraSquaredError gives the squared error of pred less that of other, over scale².
+func extraSquaredError(in []*graph.Node) []*graph.Node {
+	truth, pred, other, scale := in[0], in[1], in[2], in[3]
+	squared := func(p *graph.Node) *graph.Node { return graph.Square(graph.Div(graph.Sub(p, truth), scale)) }
+	return []*graph.Node{graph.Sub(squared(pred), squared(other))}
+}
+
+// resampledSums gives columns x resamples from runs x columns and how often each resample holds each run.
+func resampledSums(in []*graph.Node) []*graph.Node {
+	values, counts := in[0], in[1]
+	return []*graph.Node{graph.Einsum("mn,bm->nb", values, counts)}
+}
+
 // engine holds the graphs on one backend. Each is compiled once per shape.
 type engine struct {
 	backend compute.Backend
 	// tileValues is how many values go into one call.
-	tileValues     int
-	sums, absolute *graph.Exec
+	tileValues int
+
+	sums, absolute, extra, resampled *graph.Exec
 }
 
 var sharedEngine = sync.OnceValues(func() (*engine, error) {
@@ -72,8 +86,12 @@ func newEngine(b compute.Backend) *engine {
 	compile := func(f func([]*graph.Node) []*graph.Node) *graph.Exec {
 		return graph.MustNewExec(b, f).SetMaxCache(-1)
 	}
-	e := &engine{backend: b, tileValues: cacheTile, sums: compile(tileSums), absolute: compile(absoluteError)}
-	if b.Name() != "go" {
+	e := &engine{
+		backend: b, tileValues: cacheTile,
+		sums: compile(tileSums), absolute: compile(absoluteError),
+		extra: compile(extraSquaredError), resampled: compile(resampledSums),
+	}
+	if b.Name() == "xla" {
 		e.tileValues = xlaTile
 	}
 	return e

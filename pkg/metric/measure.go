@@ -204,6 +204,6 @@ func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
 		p.RMSE[j] = math.Sqrt(e.PMSE[j])
 		p.R2[j] = rSquared(e.PMSE[j], p.Variance[j])
 	}
-	e.Summary, _ = e.summarise(every(len(origin)))
+	e.Summary, _ = e.summarise(stride(0, len(origin), 1))
 	e.Name, e.Share = "all", 1
 }

@@ -138,12 +138,3 @@ func rSquared(mse, variance float64) float64 {
 	}
 	return 1 - ratio(mse, variance)
 }
-
-func every(n int) iter.Seq[int] { return stride(0, n, 1) }
-
-func stride(first, end, step int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for j := first; j < end && yield(j); j += step {
-		}
-	}
-}

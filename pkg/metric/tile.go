@@ -11,7 +11,7 @@ import (
 
 const (
 	// cacheTile is the values per call on the Go backend: a tile and its temporaries stay in a core's cache.
-	cacheTile = 1 << 14
+	cacheTile = 1 << 15
 	// xlaTile is larger because XLA fuses the operations and pays more per call.
 	xlaTile = 1 << 19
 	// tileRows is the height that a tile of a wide table aims for.

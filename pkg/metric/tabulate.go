@@ -1,0 +1,76 @@
+package metric
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+)
+
+func number(v float64) string { return strconv.FormatFloat(v, 'g', 4, 64) }
+
+func percent(share float64) string {
+	if notFinite(share) {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// String gives the interval as "lower to upper".
+func (i Interval) String() string { return number(i.Lower) + " to " + number(i.Upper) }
+
+// Tabulate gives a row per group.
+func (s Summaries) Tabulate() (header []string, rows [][]string) {
+	for _, g := range s {
+		rows = append(rows, []string{
+			g.Name, strconv.Itoa(g.Values), number(g.MSE), number(g.RMSE), number(g.MAE), number(g.Max),
+			number(g.Bias), number(g.Relative), rSquaredText(g.R2), percent(g.Share),
+		})
+	}
+	return []string{"", "values", "MSE", "RMSE", "MAE", "max", "bias", "relative", "R²", "share"}, rows
+}
+
+// rSquaredText keeps the digits that tell good models apart.
+func rSquaredText(r2 float64) string {
+	if r2 > 0.99 && r2 < 1 {
+		return "1 - " + strconv.FormatFloat(1-r2, 'e', 1, 64)
+	}
+	return number(r2)
+}
+
+// Tabulate gives one row.
+func (s Summary) Tabulate() (header []string, rows [][]string) { return Summaries{s}.Tabulate() }
+
+// Tabulate gives the overall errors, with how many runs were scored, set aside and failed.
+func (e *Errors) Tabulate() (header []string, rows [][]string) {
+	header, rows = e.Summary.Tabulate()
+	last := len(header) - 1
+	header = slices.Concat([]string{"units", "runs"}, header[1:last])
+	row := slices.Concat([]string{e.Units(), strconv.Itoa(len(e.Rows))}, rows[0][1:last])
+	count := func(name string, runs []dataset.Failure) {
+		if len(runs) > 0 {
+			header, row = append(header, name), append(row, strconv.Itoa(len(runs)))
+		}
+	}
+	count("runs set aside", e.SetAside)
+	count("runs the model failed", e.Failed)
+	return header, [][]string{row}
+}
+
+// Units returns "physical" or "standardised".
+func (e *Errors) Units() string {
+	if e.Scale != nil {
+		return "standardised"
+	}
+	return "physical"
+}
+
+// Tabulate gives both models' MSE and where the second is better or worse beyond chance.
+func (c *Comparison) Tabulate() (header []string, rows [][]string) {
+	return []string{"first MSE", "second MSE", "difference", "interval", "second better at", "worse at", "undecided at"},
+		[][]string{{
+			number(c.First.MSE), number(c.Second.MSE), number(c.Second.MSE - c.First.MSE), c.Overall.String(),
+			strconv.Itoa(c.Better), strconv.Itoa(c.Worse), strconv.Itoa(len(c.Difference) - c.Better - c.Worse),
+		}}
+}
