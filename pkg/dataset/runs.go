@@ -58,3 +58,7 @@ func (r Runs) Len() int {
 func (r Runs) Take(rows []int) Runs {
 	return Runs{Inputs: r.Inputs.Take(rows), Outputs: r.Outputs.Take(rows)}
 }
+
+// IsField reports whether the columns are one quantity at many points, and so share a unit. Up to
+// 16 columns count as separate quantities, each in a unit of its own.
+func (t *Table) IsField() bool { return t.Cols > 16 }
