@@ -111,12 +111,9 @@ func TestRetreatsFromWhereTheObjectiveIsNaN(t *testing.T) {
 	}
 }
 
-func TestStallsOnAWrongGradient(t *testing.T) {
-	f := func(x *Node) *Node {
-		square := ReduceSum(Square(x), 1)
-		return Sub(MulScalar(StopGradient(square), 2), square)
-	}
-	if got := minimise(t, "go", LBFGS{MaxIterations: 100}, 1, f, []float32{1, 2})[0]; got.Stop != Stalled || got.Value > 5.001 {
+func TestStallsWhereEveryStepIsWorse(t *testing.T) {
+	pit := func(x *Node) *Node { return ReduceSum(Add(x, MulScalar(StopGradient(Abs(Sign(x))), 1000)), 1) }
+	if got := minimise(t, "go", LBFGS{MaxIterations: 100}, 1, pit, []float32{0, 0})[0]; got.Stop != Stalled || got.Value != 0 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -1,0 +1,126 @@
+package study
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/metric"
+	"github.com/ersatz-lab/ersatz/pkg/mlp"
+)
+
+// Recipe says how the data is scaled for training, and when training stops.
+type Recipe string
+
+// The recipes.
+const (
+	// Standard standardises inputs and outputs, so their units do not matter.
+	Standard Recipe = "standard"
+	// CablePaper maps the inputs onto [0, 1] and leaves the outputs as they are, with
+	// scikit-learn's defaults for all the rest.
+	CablePaper Recipe = "cable-paper"
+)
+
+// Scaling says whether the network sees values or their logarithms.
+type Scaling string
+
+// The scalings. Log applies to inputs and outputs alike; errors are always in physical units.
+const (
+	Linear Scaling = "linear"
+	Log    Scaling = "log"
+)
+
+func (r Recipe) trainer() mlp.Trainer {
+	if r == CablePaper {
+		return mlp.Trainer{}
+	}
+	// scikit-learn's 1e-4 would end the fit of a standardised output while it still gains.
+	return mlp.Trainer{Tolerance: 1e-6}
+}
+
+// problem is the data under one scaling, logarithms taken.
+type problem struct {
+	recipe     Recipe
+	scaling    Scaling
+	train      dataset.Runs
+	testInputs *dataset.Table
+	truth      *dataset.Table // in physical units
+}
+
+func newProblem(recipe Recipe, scaling Scaling, train, test dataset.Runs) (problem, error) {
+	p := problem{recipe, scaling, train, test.Inputs, test.Outputs}
+	if recipe != Standard && recipe != CablePaper {
+		return p, fmt.Errorf("unknown recipe %q: use %s or %s", recipe, Standard, CablePaper)
+	}
+	switch scaling {
+	case Linear:
+		return p, nil
+	case Log:
+		var err error
+		if p.train.Inputs, err = train.Inputs.Log(); err != nil {
+			return p, fmt.Errorf("training inputs: %w", err)
+		}
+		if p.train.Outputs, err = train.Outputs.Log(); err != nil {
+			return p, fmt.Errorf("training outputs: %w", err)
+		}
+		if p.testInputs, err = test.Inputs.Log(); err != nil {
+			return p, fmt.Errorf("test inputs: %w", err)
+		}
+		return p, nil
+	}
+	return p, fmt.Errorf("unknown scaling %q: use %s or %s", scaling, Linear, Log)
+}
+
+// scaledProblem is a problem as the networks of one cell see it.
+type scaledProblem struct {
+	problem
+	outputs dataset.Scaler
+}
+
+// scale keeps the given training rows, and scales by them alone.
+func (p problem) scale(rows []int) scaledProblem {
+	train := p.train.Take(rows)
+	inputs, outputs := dataset.Standardiser(train.Inputs), dataset.Standardiser(train.Outputs)
+	if p.recipe == CablePaper {
+		inputs = dataset.RangeScaler(train.Inputs)
+		for j := range outputs.Scale {
+			outputs.Offset[j], outputs.Scale[j] = 0, 1
+		}
+	}
+	p.train = dataset.Runs{Inputs: inputs.Apply(train.Inputs), Outputs: outputs.Apply(train.Outputs)}
+	p.testInputs = inputs.Apply(p.testInputs)
+	return scaledProblem{p, outputs}
+}
+
+// testError is equation 2 of the cable paper. Separate quantities each get their own, and the
+// result is the root of their mean square.
+func (p scaledProblem) testError(fit mlp.Fit) (float64, error) {
+	if fit.Stop == mlp.Diverged {
+		return math.Inf(1), nil
+	}
+	predicted, err := fit.Predict(p.testInputs)
+	if err != nil {
+		return 0, err
+	}
+	if predicted = p.outputs.Invert(predicted); p.scaling == Log {
+		predicted = predicted.Map(func(_ int, v float64) float64 { return math.Exp(v) })
+	}
+	errors, err := metric.Measure(p.truth, predicted)
+	if err != nil {
+		return 0, err
+	}
+	if p.truth.IsField() {
+		return errors.Relative, nil
+	}
+	sum, columns := 0.0, 0
+	for j, column := range errors.ByColumn() {
+		if allZero := errors.Point.Mean[j] == 0 && errors.Point.Variance[j] == 0; !allZero {
+			sum += column.Relative * column.Relative
+			columns++
+		}
+	}
+	if columns == 0 {
+		return errors.Relative, nil
+	}
+	return math.Sqrt(sum / float64(columns)), nil
+}
