@@ -1,50 +1,163 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
-	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
-// Read reads a table in the format that the extension names.
-func Read(path string) (*Table, error) {
-	text, err := plaintext.ReadRaw(path)
+// Header says whether a text file or a sheet starts with a row of names.
+type Header int
+
+// By default the header is detected, and a file that leaves doubt is refused.
+const (
+	DetectHeader Header = iota
+	WithHeader
+	NoHeader
+)
+
+// Layout says how a file arranges the runs.
+type Layout int
+
+const (
+	// RowPerRun is the usual table.
+	RowPerRun Layout = iota
+	// ColumnPerRun is its transpose.
+	ColumnPerRun
+	// Long has two columns: a value, and the number of the run that it belongs to.
+	Long
+	// ComponentsFirst is an array of runs × components × points.
+	ComponentsFirst
+)
+
+// Reader reads tables. Its zero value reads every file that has only one meaning. Each field can also
+// follow a file's name, as in "runs.csv::decimal=comma::columns=a,b", and then overrides the Reader's.
+type Reader struct {
+	// Header is "header=yes" or "header=no". Default: detected.
+	Header Header
+	// Skip is the number of lines to pass over first. Default: titles and comments are detected.
+	Skip int
+	// Delimiter stands between fields; ' ' is any run of blanks. In a name: comma, semicolon, tab, space or pipe. Default: detected.
+	Delimiter byte
+	// Decimal is '.' or ','. In a name: point or comma. Default: detected.
+	Decimal byte
+	// KeepEmpty, or "empty=keep", reads a row of empty fields as a run of NaN. Default: it is passed over.
+	KeepEmpty bool
+	// Sheet names the sheet of an .xlsx file, and Array the array of an .npz file. Default: the only one.
+	Sheet, Array string
+	// Columns chooses columns, and Drop leaves some out: each a name, a position from 1 or a range like "2-5". Default: all.
+	Columns, Drop []string
+	// Layout is "layout=rows", "columns", "long" or "components-first". Default: RowPerRun.
+	Layout Layout
+	// Components sets Table.Components. Default: the last extent of an array of three or more axes, if at most 9.
+	Components int
+}
+
+// Read reads a table in the format that the extension names: .npy, .npz, .xlsx, or else text.
+// Options may follow the name; see Reader.
+func Read(path string) (*Table, error) { return Reader{}.Read(path) }
+
+// Read reads a table. Missing values become NaN, and text in a chosen column is an error.
+func (r Reader) Read(path string) (*Table, error) {
+	s, err := r.read(path)
+	if err != nil {
+		return nil, err
+	}
+	return s.Table, nil
+}
+
+func (r Reader) read(spec string) (*sheet, error) {
+	path, r, err := r.with(spec)
+	if err != nil {
+		return nil, err
+	}
+	s, err := r.load(path)
+	if err == nil {
+		err = s.finish(r)
+	}
 	if err != nil {
 		return nil, plaintext.InFile(path, err)
 	}
-	if extension(path) == ".npy" {
-		a, err := npy.Read(strings.NewReader(text), int64(len(text)))
-		if err != nil || len(a.Data) == 0 || len(a.Shape) == 0 {
-			return nil, fmt.Errorf("%s: no table: %w", path, err)
-		}
-		t := &Table{Rows: a.Shape[0], Cols: len(a.Data) / a.Shape[0], Data: a.Data}
-		if len(a.Shape) == 3 {
-			t.Components = a.Shape[2]
-		}
-		return t, nil
+	return s, nil
+}
+
+// load returns all columns of a file, with text or not.
+func (r Reader) load(path string) (*sheet, error) {
+	switch extension := filespec.Extension(path); extension {
+	case ".npy":
+		return r.loadNPY(path)
+	case ".npz":
+		return r.loadNPZ(path)
+	case ".xlsx", ".xlsm":
+		return r.loadXLSX(path)
+	case ".xls", ".ods", ".parquet", ".h5", ".hdf5", ".mat", ".pt", ".pkl", ".json", ".gz", ".zip", ".vtu", ".vtk", ".msh", ".inp":
+		return nil, fmt.Errorf("%s is not a table format; expected text (.csv, .tsv, .txt, .dat), .xlsx, .npy or .npz", extension)
 	}
-	var names []string
-	var rows [][]float64
-	for line := range strings.Lines(text) {
-		fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",\t\r\n", r) })
-		if rows == nil && strings.HasPrefix(line, "0,1") {
-			rows = [][]float64{}
-			continue
-		}
-		if _, ok := plaintext.Float(strings.Join(fields[:min(1, len(fields))], "")); !ok && rows == nil {
-			names, rows = fields, [][]float64{}
-			continue
-		}
-		row := make([]float64, len(fields))
-		for j, field := range fields {
-			var ok bool
-			if row[j], ok = plaintext.Float(field); !ok {
-				return nil, fmt.Errorf("%s: found %q; expected a number", path, field)
-			}
-		}
-		rows = append(rows, row)
+	text, err := plaintext.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
-	return FromRows(rows, names...)
+	return r.parseText(text)
+}
+
+// with returns the path in spec, and r changed by the options that follow it.
+func (r Reader) with(spec string) (string, Reader, error) {
+	path, options := filespec.Split(spec)
+	for _, o := range options {
+		if err := r.set(o.Name, o.Value); err != nil {
+			return "", r, fmt.Errorf("%s: option %s=%s: %w", path, o.Name, o.Value, err)
+		}
+	}
+	return path, r, nil
+}
+
+func (r *Reader) set(name, value string) (err error) {
+	switch name {
+	case "header":
+		r.Header, err = choose(value, "yes no", WithHeader, NoHeader)
+	case "skip":
+		r.Skip, err = parseCount(value)
+	case "delimiter":
+		r.Delimiter, err = choose[byte](value, "comma semicolon tab space pipe", ',', ';', '\t', ' ', '|')
+	case "decimal":
+		r.Decimal, err = choose[byte](value, "point comma", '.', ',')
+	case "empty":
+		r.KeepEmpty, err = choose(value, "keep skip", true, false)
+	case "sheet":
+		r.Sheet = value
+	case "array":
+		r.Array = value
+	case "columns":
+		r.Columns = strings.Split(value, ",")
+	case "drop":
+		r.Drop = strings.Split(value, ",")
+	case "layout":
+		r.Layout, err = choose(value, "rows columns long components-first", RowPerRun, ColumnPerRun, Long, ComponentsFirst)
+	case "components":
+		r.Components, err = parseCount(value)
+	default:
+		err = errors.New("unknown; expected header, skip, delimiter, decimal, empty, sheet, array, columns, drop, layout or components")
+	}
+	return err
+}
+
+func choose[T any](word, words string, values ...T) (none T, err error) {
+	for i, w := range strings.Fields(words) {
+		if w == word {
+			return values[i], nil
+		}
+	}
+	return none, fmt.Errorf("expected one of %s", strings.ReplaceAll(words, " ", ", "))
+}
+
+func parseCount(value string) (int, error) {
+	n, err := strconv.ParseUint(value, 10, 31)
+	if err != nil {
+		return 0, errors.New("expected a whole number")
+	}
+	return int(n), nil
 }

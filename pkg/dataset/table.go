@@ -84,14 +84,23 @@ func (t *Table) Label(j int) string {
 func (t *Table) Select(names ...string) (*Table, error) {
 	columns := make([]int, len(names))
 	for k, name := range names {
-		if columns[k] = slices.Index(t.Names, name); columns[k] < 0 {
-			return nil, t.errNoColumn(name)
-		}
-		if slices.Contains(t.Names[columns[k]+1:], name) {
-			return nil, fmt.Errorf("several columns are named %q; expected one", name)
+		var err error
+		if columns[k], err = t.index(name); err != nil {
+			return nil, err
 		}
 	}
 	return t.takeColumns(columns), nil
+}
+
+func (t *Table) index(name string) (int, error) {
+	j := slices.Index(t.Names, name)
+	if j < 0 {
+		return 0, t.errNoColumn(name)
+	}
+	if slices.Contains(t.Names[j+1:], name) {
+		return 0, fmt.Errorf("several columns are named %q; expected one", name)
+	}
+	return j, nil
 }
 
 func (t *Table) errNoColumn(name string) error {
@@ -129,10 +138,17 @@ func (t *Table) Validate() error {
 		return errors.New("there is no table")
 	case t.Rows < 0 || t.Cols < 0 || len(t.Data) != t.Rows*t.Cols:
 		return fmt.Errorf("the table has %d values; expected %d rows of %d", len(t.Data), t.Rows, t.Cols)
-	case t.Names != nil && len(t.Names) != t.Cols:
-		return fmt.Errorf("the table has %d names; expected one for each of %d columns", len(t.Names), t.Cols)
-	case t.Components < 0 || t.Cols%max(t.Components, 1) != 0:
-		return fmt.Errorf("%d columns do not divide into points of %d components", t.Cols, t.Components)
 	}
-	return nil
+	return t.Shape().check()
+}
+
+// Transpose returns a table with a row for each column of t, and no names.
+func (t *Table) Transpose() *Table {
+	transposed := New(t.Cols, t.Rows)
+	for i := range t.Rows {
+		for j, v := range t.Row(i) {
+			transposed.Data[j*t.Rows+i] = v
+		}
+	}
+	return transposed
 }

@@ -21,11 +21,9 @@ var writers = map[string]func(io.Writer, *Table) error{
 	".npz": writeNPZ,
 }
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
 // CheckWritable returns an error if Write does not know the extension of path. Call it before long work.
 func CheckWritable(path string) error {
-	if writers[extension(path)] == nil {
+	if writers[strings.ToLower(filepath.Ext(path))] == nil {
 		return fmt.Errorf("%s: unknown table format; expected .csv, .tsv, .txt, .dat, .npy or .npz", path)
 	}
 	return nil
@@ -40,7 +38,7 @@ func Write(path string, t *Table) error {
 	if err := t.Validate(); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return writers[extension(path)](w, t) })
+	return atomicfile.Write(path, func(w io.Writer) error { return writers[strings.ToLower(filepath.Ext(path))](w, t) })
 }
 
 func (t *Table) array() npy.Array {
@@ -107,13 +105,17 @@ func writeText(w io.Writer, t *Table, delimiter byte) error {
 	return nil
 }
 
+// needsApostrophe reports whether a name would be taken for a formula, a value, a comment or an index.
+func needsApostrophe(name string) bool {
+	name = strings.TrimSpace(name)
+	return startsFormula(name) || classify(name) != textCell || isComment(name) || isIndexName(name) || strings.HasPrefix(name, "sep=")
+}
+
 func appendName(line []byte, name string) []byte {
-	if _, err := strconv.ParseFloat(name, 64); err == nil && !startsFormula(name) {
+	if needsApostrophe(name) {
 		name = "'" + name
-	} else {
-		name = SpreadsheetText(name)
 	}
-	if name == "" || strings.ContainsAny(name, " \t\r\n\",;|#%!") {
+	if strings.ContainsAny(name, " \t\r\n\",;|") {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return append(line, name...)

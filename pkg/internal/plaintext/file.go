@@ -31,8 +31,8 @@ func ReadFile(path string) (string, error) {
 	if err == nil && text != "" && text[0] >= 0xEF { // Spares a copy where there can be no mark.
 		text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text)
 	}
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
+	if returns := strings.Count(text, "\r"); returns > 0 && returns > strings.Count(text, "\r\n") {
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	return text, err
 }

@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sheet is a table as a file has it, before columns are chosen.
+type sheet struct {
+	*Table
+	// flaws has the first cell of each column that is not a number. Such cells hold NaN.
+	flaws map[int]flaw
+	// notes say what was passed over or decided.
+	notes []string
+	// runIDs has the number of each run of the long layout.
+	runIDs []float64
+}
+
+type flaw struct {
+	line int
+	text string
+}
+
+func (s *sheet) notef(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+}
+
+func (s *sheet) keep(columns []int) {
+	flaws := map[int]flaw{}
+	for k, j := range columns {
+		if f, ok := s.flaws[j]; ok {
+			flaws[k] = f
+		}
+	}
+	s.Table, s.flaws = s.takeColumns(columns), flaws
+}
+
+func (s *sheet) drop(unwanted func(column int) bool) {
+	if columns := slices.DeleteFunc(indices(s.Cols), unwanted); len(columns) < s.Cols {
+		s.keep(columns)
+	}
+}
+
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// finish makes the table that r asks for.
+func (s *sheet) finish(r Reader) error {
+	if err := s.chooseColumns(r); err != nil {
+		return err
+	}
+	if err := s.firstFlaw(); err != nil {
+		return err
+	}
+	return s.arrange(r)
+}
+
+func (s *sheet) chooseColumns(r Reader) error {
+	dropped, err := s.find(r.Drop)
+	if err != nil {
+		return err
+	}
+	columns, err := s.find(r.Columns)
+	if err != nil || columns == nil && dropped == nil {
+		return err
+	}
+	if columns == nil {
+		columns = indices(s.Cols)
+	}
+	slices.Sort(dropped)
+	s.keep(slices.DeleteFunc(columns, func(j int) bool { _, found := slices.BinarySearch(dropped, j); return found }))
+	return nil
+}
+
+// find returns the columns that names, positions from 1 and ranges of positions stand for.
+func (t *Table) find(choices []string) (columns []int, err error) {
+	for _, choice := range choices {
+		j, nameErr := t.index(choice)
+		if nameErr == nil {
+			columns = append(columns, j)
+			continue
+		}
+		from, to, isRange := strings.Cut(choice, "-")
+		if !isRange {
+			to = from
+		}
+		first, fromErr := strconv.Atoi(from)
+		last, toErr := strconv.Atoi(to)
+		if fromErr != nil || toErr != nil {
+			return nil, nameErr
+		}
+		if first < 1 || last < first || last > t.Cols {
+			return nil, fmt.Errorf("no column %s; expected positions from 1 to %d", choice, t.Cols)
+		}
+		for j := first; j <= last; j++ {
+			columns = append(columns, j-1)
+		}
+	}
+	return columns, nil
+}
+
+func (s *sheet) firstFlaw() error {
+	if len(s.flaws) == 0 {
+		return nil
+	}
+	j := slices.MinFunc(slices.Sorted(maps.Keys(s.flaws)), func(a, b int) int { return s.flaws[a].line - s.flaws[b].line })
+	remedy := fmt.Sprintf("::drop=%d to the file name to leave the column out, or ::header=yes if this is the header", j+1)
+	if s.Names != nil && s.Names[j] != "" {
+		remedy = fmt.Sprintf("::drop=%.40s to the file name to leave the column out", strings.Join(strings.Fields(s.Names[j]), " "))
+	}
+	return fmt.Errorf("line %d, %s: found %.40q; expected a number (add %s)", s.flaws[j].line, s.Label(j), s.flaws[j].text, remedy)
+}
+
+func (s *sheet) arrange(r Reader) (err error) {
+	if s.Rows == 0 || s.Cols == 0 {
+		return fmt.Errorf("the table has %d rows and %d columns; expected at least one number", s.Rows, s.Cols)
+	}
+	switch r.Layout {
+	case ColumnPerRun:
+		s.Table = s.Transpose()
+	case Long:
+		err = s.widen()
+	}
+	if err == nil && r.Components != 0 {
+		s.Components = r.Components
+		err = s.Validate()
+	}
+	return err
+}
+
+// widen turns rows of (value, run id) into a row per run, by rising id.
+func (s *sheet) widen() error {
+	if s.Cols != 2 {
+		return fmt.Errorf("the table has %d columns; expected two for the long layout, value and run id (choose them with ::columns=)", s.Cols)
+	}
+	values := map[float64][]float64{}
+	for i := range s.Rows {
+		id := s.At(i, 1)
+		if notFinite(id) {
+			return fmt.Errorf("row %d has the run id %v; expected a number", i+1, id)
+		}
+		values[id] = append(values[id], s.At(i, 0))
+	}
+	if len(values) == s.Rows && s.Rows > 1 {
+		return errors.New("no run id occurs twice; expected the value first and the run id second (::columns=2,1 swaps them)")
+	}
+	s.runIDs = slices.Sorted(maps.Keys(values))
+	wide := &Table{Rows: len(values), Cols: len(values[s.runIDs[0]]), Data: make([]float64, 0, s.Rows)}
+	for _, id := range s.runIDs {
+		if len(values[id]) != wide.Cols {
+			return fmt.Errorf("run %v has %d values; expected %d like run %v", id, len(values[id]), wide.Cols, s.runIDs[0])
+		}
+		wide.Data = append(wide.Data, values[id]...)
+	}
+	s.Table = wide
+	return nil
+}
