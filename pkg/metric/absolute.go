@@ -1,17 +1,19 @@
 package metric
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
 // AbsoluteError returns |prediction - truth| for each column of one row, counted from 0: the PMSE
 // paper's pointwise absolute error. Of the options it uses Scaler. The error is NaN where the truth
 // is not finite, and infinite where only the prediction is not.
-func AbsoluteError(truth, pred Source, row int, options ...Options) ([]float64, error) {
+func AbsoluteError(truth, pred dataset.Source, row int, options ...Options) ([]float64, error) {
 	engine, err := sharedEngine()
 	if err != nil {
 		return nil, err
@@ -19,20 +21,18 @@ func AbsoluteError(truth, pred Source, row int, options ...Options) ([]float64, 
 	return engine.absoluteError(truth, pred, row, last(options))
 }
 
-func (g *engine) absoluteError(truth, pred Source, row int, o Options) ([]float64, error) {
+func (g *engine) absoluteError(truth, pred dataset.Source, row int, o Options) ([]float64, error) {
 	if err := check(truth, pred, o.Scaler); err != nil {
 		return nil, err
 	}
-	shape := layout(truth)
+	shape := truth.Shape()
 	if err := checkIndices("row", []int{row}, shape.Rows); err != nil {
 		return nil, err
 	}
-	want, got := make([]float64, shape.Cols), make([]float64, shape.Cols)
-	if err := readRow(truth, want, row, 0); err != nil {
-		return nil, fmt.Errorf("the truth: %w", err)
-	}
-	if err := readRow(pred, got, row, 0); err != nil {
-		return nil, fmt.Errorf("the predictions: %w", err)
+	want, truthErr := readRow(truth, row)
+	got, predErr := readRow(pred, row)
+	if err := cmp.Or(truthErr, predErr); err != nil {
+		return nil, err
 	}
 	scale := slices.Repeat([]float64{1}, shape.Cols)
 	copy(scale, o.Scaler.Scale)

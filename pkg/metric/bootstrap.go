@@ -2,13 +2,14 @@ package metric
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
 // Bootstrap says how to draw the scored runs again, with replacement, for a percentile interval.
@@ -34,11 +35,11 @@ func (e *Errors) Interval(bootstrap ...Bootstrap) (Interval, error) {
 
 // Intervals returns the bootstrap interval of the PMSE of the given columns, or of all if columns is
 // nil. truth and pred are those that were measured. A hot spot made by one run has a low Lower.
-func (e *Errors) Intervals(truth, pred Source, columns []int, bootstrap ...Bootstrap) ([]Interval, error) {
+func (e *Errors) Intervals(truth, pred dataset.Source, columns []int, bootstrap ...Bootstrap) ([]Interval, error) {
 	if columns == nil {
 		columns = upTo(len(e.PMSE))
 	}
-	if err := errors.Join(e.checkMeasured(truth, pred), checkIndices("column", columns, len(e.PMSE))); err != nil {
+	if err := cmp.Or(e.checkMeasured(truth, pred), checkIndices("column", columns, len(e.PMSE))); err != nil {
 		return nil, err
 	}
 	return last(bootstrap).intervals(len(e.Rows), pick(e.PMSE, columns), func(g *engine, first, n int) ([]float64, error) {
@@ -47,14 +48,15 @@ func (e *Errors) Intervals(truth, pred Source, columns []int, bootstrap ...Boots
 }
 
 // extraSquaredErrors returns scored runs x columns: the squared error of pred less that of other.
-func (e *Errors) extraSquaredErrors(g *engine, truth, pred, other Source, columns []int) ([]float64, error) {
+func (e *Errors) extraSquaredErrors(g *engine, truth, pred, other dataset.Source, columns []int) ([]float64, error) {
 	values := make([]float64, len(e.Rows)*len(columns))
 	var inputs []any
-	for _, source := range []Source{truth, pred, other} {
-		if err := gather(source, values, e.Rows, columns); err != nil {
+	for _, source := range []dataset.Source{truth, pred, other} {
+		t, err := gather(source, e.Rows, columns)
+		if err != nil {
 			return nil, err
 		}
-		inputs = append(inputs, tensors.FromFlatDataAndDimensions(values, len(e.Rows), len(columns)))
+		inputs = append(inputs, tensors.FromFlatDataAndDimensions(t.Data, t.Rows, t.Cols))
 	}
 	scale := tensors.FromScalarAndDimensions(1.0, 1, len(columns))
 	if e.Scale != nil {

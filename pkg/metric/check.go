@@ -12,12 +12,17 @@ import (
 )
 
 // check reports whether the predictions and the scaler fit the truth.
-func check(truth, pred Source, scaler dataset.Scaler) error {
-	if truth == nil || pred == nil {
+func check(truth, pred dataset.Source, scaler dataset.Scaler) error {
+	if missing(truth) || missing(pred) {
 		return errors.New("the truth or the predictions are missing (nil)")
 	}
-	t, p := layout(truth), layout(pred)
-	if t.Rows == 0 || t.Cols == 0 {
+	for _, source := range []dataset.Source{truth, pred} {
+		if table, ok := source.(*dataset.Table); ok && table.Validate() != nil {
+			return table.Validate()
+		}
+	}
+	t, p := truth.Shape(), pred.Shape()
+	if t.Rows < 1 || t.Cols < 1 {
 		return fmt.Errorf("the truth has %d runs of %d values; expected at least one of each", t.Rows, t.Cols)
 	}
 	if t.Rows != p.Rows || t.Cols != p.Cols {
@@ -26,9 +31,6 @@ func check(truth, pred Source, scaler dataset.Scaler) error {
 			hint = " (one is transposed; a row is a run)"
 		}
 		return fmt.Errorf("the predictions have %d runs of %d values, expected %d of %d as in the truth%s", p.Rows, p.Cols, t.Rows, t.Cols, hint)
-	}
-	if t.Components > 1 && t.Cols%t.Components != 0 {
-		return fmt.Errorf("the truth has %d values per run, expected a multiple of its %d components", t.Cols, t.Components)
 	}
 	if t.Components > 1 && p.Components > 1 && t.Components != p.Components {
 		return fmt.Errorf("the predictions have %d components per point, expected %d as in the truth", p.Components, t.Components)
@@ -40,11 +42,11 @@ func check(truth, pred Source, scaler dataset.Scaler) error {
 }
 
 // checkMeasured reports whether truth and pred can be those that gave e.
-func (e *Errors) checkMeasured(truth, pred Source) error {
+func (e *Errors) checkMeasured(truth, pred dataset.Source) error {
 	if err := check(truth, pred, dataset.Scaler{}); err != nil {
 		return err
 	}
-	if t := layout(truth); t.Cols != len(e.PMSE) || len(e.Rows) == 0 || t.Rows <= e.Rows[len(e.Rows)-1] {
+	if t := truth.Shape(); t.Cols != len(e.PMSE) || len(e.Rows) == 0 || t.Rows <= e.Rows[len(e.Rows)-1] {
 		return fmt.Errorf("the truth has %d runs of %d values; expected the one that was measured, with %d values", t.Rows, t.Cols, len(e.PMSE))
 	}
 	return nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
 // CompareOptions says how to measure two models and how to tell their difference from chance.
@@ -27,7 +29,7 @@ type Comparison struct {
 }
 
 // Compare scores two models point by point. It takes one CompareOptions or none.
-func Compare(truth, first, second Source, options ...CompareOptions) (*Comparison, error) {
+func Compare(truth, first, second dataset.Source, options ...CompareOptions) (*Comparison, error) {
 	o := last(options)
 	var c Comparison
 	var err error

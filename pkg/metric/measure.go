@@ -12,7 +12,6 @@
 package metric
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -73,7 +72,7 @@ type Pointwise struct {
 }
 
 // Measure scores predictions against the truth. It takes one Options or none.
-func Measure(truth, pred Source, options ...Options) (*Errors, error) {
+func Measure(truth, pred dataset.Source, options ...Options) (*Errors, error) {
 	engine, err := sharedEngine()
 	if err != nil {
 		return nil, err
@@ -88,42 +87,53 @@ func last[T any](options []T) (chosen T) {
 	return chosen
 }
 
-func (g *engine) measure(truth, pred Source, o Options) (*Errors, error) {
+func (g *engine) measure(truth, pred dataset.Source, o Options) (*Errors, error) {
 	if err := check(truth, pred, o.Scaler); err != nil {
 		return nil, err
 	}
-	shape := layout(truth)
+	shape := truth.Shape()
 	e := &Errors{Names: shape.Names, Components: max(1, shape.Components), Scale: o.Scaler.Scale}
 	var err error
 	if e.Weights, err = columnWeights(o.Weights, shape.Cols, e.Components); err != nil {
 		return nil, err
 	}
-	if e.Rows, err = rowsWithout(shape.Rows, o.Skip); err != nil {
+	sums, err := e.sum(g, truth, pred, o.Skip, o.Progress)
+	if err != nil {
 		return nil, err
 	}
-	// Bad values are rare, so the sums come first and point to the runs that need a look.
-	for {
-		p := pass{engine: g, truth: truth, pred: pred, rows: e.Rows, origin: make([]float64, shape.Cols), weight: e.runWeights(shape.Cols)}
-		if err := readRow(truth, p.origin, e.Rows[0], 0); err != nil {
+	// Bad values are rare, so the sums come first and show where to look for them.
+	if e.SetAside, err = e.badRuns(truth, sums.byColumn[sumDeviation]); err != nil {
+		return nil, err
+	}
+	if len(e.SetAside) == len(e.Rows) {
+		return nil, fmt.Errorf("no run is left to score: each has a NaN or an infinity in the truth (row %d: %s)",
+			e.SetAside[0].Row+1, e.SetAside[0].Reason)
+	}
+	if e.SetAside != nil {
+		skip := slices.Clone(o.Skip)
+		for _, run := range e.SetAside {
+			skip = append(skip, run.Row)
+		}
+		if sums, err = e.sum(g, truth, pred, skip, o.Progress); err != nil {
 			return nil, err
-		}
-		sums, se, err := p.sum(o.Progress)
-		if err != nil {
-			return nil, err
-		}
-		e.SE = se
-		if err := e.findFailures(truth, pred); err != nil {
-			return nil, err
-		}
-		if len(e.Rows) == len(se) {
-			e.finish(sums, p.origin, o.Scaler)
-			return e, nil
-		}
-		if len(e.Rows) == 0 {
-			return nil, fmt.Errorf("no run is left to score: each has a NaN or an infinity in the truth (row %d: %s)",
-				e.SetAside[0].Row+1, e.SetAside[0].Reason)
 		}
 	}
+	if e.Failed, err = e.badRuns(pred, sums.byColumn[sumAbsolute]); err != nil {
+		return nil, err
+	}
+	e.finish(sums.byColumn, sums.origin, o.Scaler)
+	return e, nil
+}
+
+// sum reads all rows but those in skip. It sets Rows and SE, and returns the finished pass.
+func (e *Errors) sum(g *engine, truth, pred dataset.Source, skip []int, progress func(done, total int)) (p *pass, err error) {
+	if e.Rows, err = rowsWithout(truth.Shape().Rows, skip); err != nil {
+		return nil, err
+	}
+	p = &pass{engine: g, truth: truth, pred: pred, rows: e.Rows, weight: e.runWeights(truth.Shape().Cols)}
+	err = p.run(progress)
+	e.SE = p.byRun
+	return p, err
 }
 
 // runWeights returns what multiplies each column's squared physical error in SE.
@@ -135,48 +145,6 @@ func (e *Errors) runWeights(cols int) []float64 {
 	}
 	return weights
 }
-
-// findFailures reads again the runs whose SE is not finite. It moves those with a bad truth from
-// Rows to SetAside, and lists those with a bad prediction in Failed.
-func (e *Errors) findFailures(truth, pred Source) error {
-	if !slices.ContainsFunc(e.SE, notFinite) {
-		return nil
-	}
-	shape := layout(truth)
-	line := make([]float64, shape.Cols)
-	// fault returns why a row is unusable, or "".
-	fault := func(source Source, row int) (string, error) {
-		err := readRow(source, line, row, 0)
-		if j := slices.IndexFunc(line, notFinite); j >= 0 && err == nil {
-			return fmt.Sprintf("%s is %v", shape.Label(j), line[j]), nil
-		}
-		return "", err
-	}
-	var kept []int
-	e.Failed = nil
-	for i, row := range e.Rows {
-		if notFinite(e.SE[i]) {
-			e.SE[i] = math.Inf(1)
-			inTruth, truthErr := fault(truth, row)
-			inPred, predErr := fault(pred, row)
-			if err := errors.Join(truthErr, predErr); err != nil {
-				return err
-			}
-			if inTruth != "" {
-				e.SetAside = append(e.SetAside, dataset.Failure{Row: row, Reason: inTruth})
-				continue
-			}
-			if inPred != "" {
-				e.Failed = append(e.Failed, dataset.Failure{Row: row, Reason: inPred})
-			}
-		}
-		kept = append(kept, row)
-	}
-	e.Rows = kept
-	return nil
-}
-
-func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
 // finish turns the sums into means, in place.
 func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
@@ -203,6 +171,11 @@ func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
 		}
 		p.RMSE[j] = math.Sqrt(e.PMSE[j])
 		p.R2[j] = rSquared(e.PMSE[j], p.Variance[j])
+	}
+	for i, se := range e.SE {
+		if math.IsNaN(se) {
+			e.SE[i] = math.Inf(1)
+		}
 	}
 	e.Summary, _ = e.summarise(stride(0, len(origin), 1))
 	e.Name, e.Share = "all", 1

@@ -3,6 +3,7 @@ package metric
 import (
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -169,6 +170,28 @@ func TestGroups(t *testing.T) {
 	if _, err := e.Over("outside", []int{3}); err == nil {
 		t.Error("a point past the end was accepted")
 	}
+}
+
+func TestMagnitudeAndFilesOnDisk(t *testing.T) {
+	truth, pred := noisy(40, 3*1100, 0, 8)
+	truth.Components, pred.Components = 3, 3
+	path := filepath.Join(t.TempDir(), "truth.npy")
+	if err := dataset.Write(path, truth); err != nil {
+		t.Fatal(err)
+	}
+	file := must(dataset.Open(path))
+	defer file.Close()
+	if !reflect.DeepEqual(must(Measure(file, pred)), must(Measure(truth, pred))) {
+		t.Error("a file and its table give different errors")
+	}
+	lengths := func(field *dataset.Table) *dataset.Table {
+		l := dataset.New(field.Rows, field.Cols/3)
+		for k := range l.Data {
+			l.Data[k] = floats.Norm(field.Data[3*k:][:3], 2)
+		}
+		return l
+	}
+	checkByDefinition(t, must(Measure(Magnitude(file), Magnitude(pred))), lengths(truth), lengths(pred), nil, 0)
 }
 
 func TestResultsDoNotDependOnCores(t *testing.T) {

@@ -1,10 +1,12 @@
 package metric
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
 // columnSums holds the outputs of tileSums that have a value per column.
@@ -35,17 +37,22 @@ func (s *columnSums) merge(output, first int, values []float64) {
 type pass struct {
 	*engine
 	tiling
-	truth, pred Source
+	truth, pred dataset.Source
 	rows        []int
-	// origin and weight have a value per column; see tileSums.
-	origin, weight []float64
+	// weight and origin have a value per column; see tileSums.
+	weight, origin []float64
 
-	byBand  []columnSums
-	byStrip [][]float64
+	// byColumn and byRun are the result, merged from the parts in byBand and byStrip.
+	byColumn columnSums
+	byRun    []float64
+	byBand   []columnSums
+	byStrip  [][]float64
 }
 
-// sum returns the sums of tileSums over the whole table: per column, and per run.
-func (p *pass) sum(progress func(done, total int)) (columnSums, []float64, error) {
+func (p *pass) run(progress func(done, total int)) (err error) {
+	if p.origin, err = readRow(p.truth, p.rows[0]); err != nil {
+		return err
+	}
 	p.tiling = newTiling(len(p.rows), len(p.origin), p.tileValues)
 	for range p.bands {
 		p.byBand = append(p.byBand, newColumnSums(len(p.origin)))
@@ -54,17 +61,18 @@ func (p *pass) sum(progress func(done, total int)) (columnSums, []float64, error
 		p.byStrip = append(p.byStrip, make([]float64, len(p.rows)))
 	}
 	if err := spread(p.strips*p.bands, progress, p.newWorker); err != nil {
-		return columnSums{}, nil, err
+		return err
 	}
+	p.byColumn, p.byRun = p.byBand[0], p.byStrip[0]
 	for _, band := range p.byBand[1:] {
 		for output, values := range band {
-			p.byBand[0].merge(output, 0, values)
+			p.byColumn.merge(output, 0, values)
 		}
 	}
 	for _, strip := range p.byStrip[1:] {
-		floats.Add(p.byStrip[0], strip)
+		floats.Add(p.byRun, strip)
 	}
-	return p.byBand[0], p.byStrip[0], nil
+	return nil
 }
 
 // tile holds one core's inputs to tileSums.
@@ -77,59 +85,46 @@ func (p *pass) newWorker() (func(task int) error, error) {
 	t.pred, errs[1] = p.input(p.height, p.width)
 	t.origin, errs[2] = p.input(1, p.width)
 	t.weight, errs[3] = p.input(1, p.width)
-	return func(task int) error { return p.sumBand(t, task%p.strips, task/p.strips) }, errors.Join(errs[:]...)
+	return func(task int) error { return p.sumBand(t, task%p.strips, task/p.strips) }, cmp.Or(errs[:]...)
 }
 
+// sumBand sums one band of one strip. All tiles have one shape: the last strip reaches back over
+// columns that it does not count, and the last rows are filled with the origin, which adds nothing.
 func (p *pass) sumBand(t tile, strip, band int) error {
-	first := strip * p.width
-	cols := min(p.width, len(p.origin)-first)
-	origin := p.origin[first:][:cols]
-	if err := errors.Join(fill(t.origin, padded(origin)), fill(t.weight, padded(p.weight[first:][:cols]))); err != nil {
-		return err
-	}
+	first := min(strip*p.width, len(p.origin)-p.width)
+	overlap := strip*p.width - first
+	origin := p.origin[first:][:p.width]
+	err := cmp.Or(
+		fill(t.origin, func(values []float64) error {
+			copy(values, origin)
+			return nil
+		}),
+		fill(t.weight, func(values []float64) error {
+			copy(values, p.weight[first:])
+			clear(values[:overlap])
+			return nil
+		}))
 	top := band * bandTiles * p.height
-	for end := min(top+bandTiles*p.height, len(p.rows)); top < end; top += p.height {
+	for end := min(top+bandTiles*p.height, len(p.rows)); top < end && err == nil; top += p.height {
 		rows := p.rows[top:min(top+p.height, end)]
-		if err := fill(t.truth, p.reader(p.truth, rows, first, origin)); err != nil {
+		from := func(source dataset.Source) func([]float64) error {
+			return func(values []float64) error {
+				for i := len(rows); i < p.height; i++ {
+					copy(values[i*p.width:], origin)
+				}
+				return readRows(source, values, rows, first, p.width)
+			}
+		}
+		if err := cmp.Or(fill(t.truth, from(p.truth)), fill(t.pred, from(p.pred))); err != nil {
 			return err
 		}
-		if err := fill(t.pred, p.reader(p.pred, rows, first, origin)); err != nil {
-			return err
-		}
-		err := call(p.sums, func(output int, values []float64) {
+		err = call(p.sums, func(output int, values []float64) {
 			if output == runSquared {
 				copy(p.byStrip[strip][top:], values[:len(rows)])
 			} else {
-				p.byBand[band].merge(output, first, values[:cols])
+				p.byBand[band].merge(output, first+overlap, values[overlap:])
 			}
 		}, t.truth, t.pred, t.origin, t.weight)
-		if err != nil {
-			return err
-		}
 	}
-	return nil
-}
-
-// reader fills a tile from source. Past the table's edges it puts zeros to the right and the origin
-// below, which add nothing to any sum.
-func (p *pass) reader(source Source, rows []int, first int, origin []float64) func([]float64) error {
-	return func(values []float64) error {
-		for i := range p.height {
-			line := values[i*p.width:][:p.width]
-			clear(line[len(origin):])
-			if i >= len(rows) {
-				copy(line, origin)
-			} else if err := readRow(source, line[:len(origin)], rows[i], first); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-func padded(values []float64) func([]float64) error {
-	return func(dst []float64) error {
-		clear(dst[copy(dst, values):])
-		return nil
-	}
+	return err
 }
