@@ -5,7 +5,6 @@
 package indent
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -78,11 +77,8 @@ type Model struct {
 // a file. Elements may run clockwise. Points that no element uses stay where they are.
 // The mesh must not change while the model is in use.
 func New(m *mesh.Mesh) (*Model, error) {
-	if m == nil {
-		return nil, errors.New("the mesh is nil")
-	}
 	model := &Model{mesh: m}
-	for _, step := range []func() error{model.readCells, model.checkExtent, model.findBoundary, model.checkSupport} {
+	for _, step := range []func() error{m.Validate, model.readCells, model.checkExtent, model.findBoundary, model.checkSupport} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -14,8 +14,9 @@ const (
 	smallestSize, largestSize = 0.1, 2.5
 	// regularWidth is how far the grid of rectangles reaches in from each side, in mm.
 	regularWidth = 8.0
-	// Elements are holeScale times the size at the hole, and grow to the full size over gradedWidth mm.
-	holeScale, gradedWidth = 0.4, 11.0
+	// Elements are holeScale times the size at the hole. They grow to the full size over gradedWidth mm,
+	// and faster within edgeWidth mm of the middle part's outline.
+	holeScale, gradedWidth, edgeWidth = 0.4, 15.0, 5.0
 )
 
 // NewMesh meshes the plate with quadrilaterals about size mm wide, and 0.4 times that at the hole.
@@ -33,11 +34,13 @@ func NewMesh(size float64) (*mesh.Mesh, error) {
 	columns, rows := math.Round(Width/coarse), math.Round(Height/coarse)
 	regular := math.Round(regularWidth/Width*columns) * Width / columns
 	inSides := func(p vector) bool { return math.Abs(p[0]-Width/2) >= Width/2-regular-onEdge }
+	fromOutline := func(p vector) float64 { return min(p[1], Height-p[1], Width/2-regular-math.Abs(p[0]-Width/2)) }
 	region := quadmesh.Region{
-		Size: func(p vector) float64 { return coarse * min(1, holeScale+(1-holeScale)*fromHole(p)/gradedWidth) },
-		Depth: func(p vector) float64 {
-			return min(fromHole(p), p[1], Height-p[1], Width/2-regular-math.Abs(p[0]-Width/2))
+		Size: func(p vector) float64 {
+			grown := min(1, max(fromHole(p)/gradedWidth, 1-fromOutline(p)/edgeWidth))
+			return coarse * (holeScale + (1-holeScale)*grown)
 		},
+		Depth: func(p vector) float64 { return min(fromHole(p), fromOutline(p)) },
 		Solid: func(p vector) bool { return fromHole(p) > 0 },
 		Snap:  ontoHole,
 	}

@@ -15,16 +15,14 @@ const (
 	// term, so the solution is exactly incompressible and has no overlap.
 	penalty       = 1e6
 	maxIterations = 40
+	// A factorisation serves again for a residual below reuseBelow, while each step shrinks it by reuseRate.
+	reuseBelow, reuseRate = 0.1, 0.2
 )
 
 var (
 	errInverted = errors.New("an element turns inside out")
 	errStalled  = errors.New("the Newton iterations do not converge")
 )
-
-var Stats [4]int
-var Debug bool
-var Far, Slow = 0.1, 0.2
 
 // state is the unknowns, per unit C10, with the indenter in one place.
 type state struct {
@@ -58,7 +56,7 @@ type solver struct {
 	gaps   []gap
 	closed []bool
 
-	// The last linearisation. It serves for further steps while they converge fast.
+	// The last linearisation, valid while the same gaps are closed.
 	factorised bool
 	matrix     *sparse.Matrix
 	dVolumes   [][4]vector
@@ -123,7 +121,6 @@ func (s *solver) follow(target vector) error {
 			return nil
 		}
 		if err != nil {
-			Stats[2]++
 			s.set(&s.saved)
 			s.factorised, reach = false, min(reach, distance)/2
 			if failures++; failures == maxFailures {
@@ -139,12 +136,11 @@ func (s *solver) newton() error {
 	for iteration := range maxIterations {
 		// The first step from an equilibrium follows its tangent, with the same gaps closed.
 		predict := iteration == 0 && s.factorised
-		size, switched, err := s.residual(predict)
-		if Debug { fmt.Println(iteration, size, switched, reused) }
+		size, err := s.residual(predict)
 		if err != nil || size < tolerance {
 			return err
 		}
-		reused = predict || s.factorised && !switched && size < Far && (!reused || size < Slow*last)
+		reused = predict || s.factorised && size < reuseBelow && (!reused || size < reuseRate*last)
 		if !reused {
 			if err := s.linearise(); err != nil {
 				return err
@@ -157,12 +153,12 @@ func (s *solver) newton() error {
 }
 
 // residual returns the largest violation of any equation. Unless told to hold them, it opens and closes gaps.
-func (s *solver) residual(hold bool) (size float64, switched bool, err error) {
+func (s *solver) residual(hold bool) (size float64, err error) {
 	clear(s.forces)
 	for c := range s.elements {
 		gain, ok := s.elements[c].addForces(s.forces, s.u, s.pressure[c])
 		if !ok {
-			return 0, false, errInverted
+			return 0, errInverted
 		}
 		s.gains[c] = gain
 		size = larger(size, gain)
@@ -172,7 +168,7 @@ func (s *solver) residual(hold bool) (size float64, switched bool, err error) {
 		gap := &s.gaps[i]
 		size = larger(size, min(s.contact[i], gap.value))
 		if closed := s.contact[i] > gap.value; !hold && closed != s.closed[i] {
-			s.closed[i], switched = closed, true
+			s.closed[i], s.factorised = closed, false
 		}
 		if !s.closed[i] {
 			s.contact[i] = 0
@@ -187,8 +183,7 @@ func (s *solver) residual(hold bool) (size float64, switched bool, err error) {
 	for i := range s.forces {
 		size = larger(larger(size, s.forces[i][0]), s.forces[i][1])
 	}
-	s.factorised = s.factorised && !switched
-	return size, switched, nil
+	return size, nil
 }
 
 // larger is max(size, |v|), and infinite if v is NaN.
@@ -205,7 +200,6 @@ func larger(size, v float64) float64 {
 // linearise assembles and factorises K + penalty (Bᵀ B / V + Cᵀ C), where B and C are the gradients of
 // the volumes and of the closed gaps.
 func (s *solver) linearise() error {
-	Stats[0]++
 	s.matrix.Clear()
 	var blocks [len(nodePairs)]tensor
 	for c := range s.elements {
@@ -227,7 +221,6 @@ func (s *solver) linearise() error {
 
 // step corrects the state with the last linearisation. It uses up the residual.
 func (s *solver) step() {
-	Stats[1]++
 	excess := s.forces // the right-hand side, then the displacement to take away
 	for c := range s.elements {
 		e, b := &s.elements[c], &s.dVolumes[c]

@@ -17,24 +17,13 @@ const (
 	onEdge = 1e-4
 )
 
-// label is a cell's or a point's number in the user's file.
-func label(labels []int64, index int) int64 {
-	if index < len(labels) {
-		return labels[index]
-	}
-	return int64(index + 1)
-}
-
 func (m *Model) readCells() error {
 	source := m.mesh
 	if n := source.NumCells(); n == 0 || n > maxCells {
 		return fmt.Errorf("the mesh has %d cells; expected 1 to %d quadrilaterals", n, maxCells)
 	}
 	if c := slices.IndexFunc(source.Kinds, func(kind mesh.Kind) bool { return kind != mesh.Quad }); c >= 0 {
-		return fmt.Errorf("cell %d of the mesh is not a four-node quadrilateral", label(source.CellLabels, c))
-	}
-	if len(source.Nodes) != 4*source.NumCells() {
-		return fmt.Errorf("the mesh lists %d nodes for %d quadrilaterals; expected four each", len(source.Nodes), source.NumCells())
+		return fmt.Errorf("cell %d of the mesh is a %v; expected four-node quadrilaterals", source.CellLabel(c), source.Kinds[c])
 	}
 	m.points = make([]vector, len(source.Points))
 	for i, point := range source.Points {
@@ -44,15 +33,12 @@ func (m *Model) readCells() error {
 	for c := range m.elements {
 		nodes := [4]int32(source.Nodes[4*c:])
 		for _, node := range nodes {
-			if node < 0 || int(node) >= len(m.points) {
-				return fmt.Errorf("cell %d of the mesh names a point that is missing", label(source.CellLabels, c))
-			}
 			if z := source.Points[node][2]; !(math.Abs(z) <= onEdge) {
-				return fmt.Errorf("point %d of the mesh has z = %g; expected a mesh in the plane z = 0", label(source.PointLabels, int(node)), z)
+				return fmt.Errorf("point %d of the mesh has z = %g; expected a mesh in the plane z = 0", source.PointLabel(int(node)), z)
 			}
 		}
 		if !m.elements[c].init(nodes, m.points) {
-			return fmt.Errorf("cell %d of the mesh is collapsed or folded over itself", label(source.CellLabels, c))
+			return fmt.Errorf("cell %d of the mesh is collapsed or folded over itself", source.CellLabel(c))
 		}
 	}
 	return nil
@@ -88,7 +74,7 @@ func (m *Model) findBoundary() error {
 		a, b := int32(edge>>32), int32(edge)
 		if i >= 2 && edges[i-2] == edge {
 			return fmt.Errorf("cells of the mesh overlap: more than two share the edge between points %d and %d",
-				label(m.mesh.PointLabels, int(a)), label(m.mesh.PointLabels, int(b)))
+				m.mesh.PointLabel(int(a)), m.mesh.PointLabel(int(b)))
 		}
 		if i > 0 && edges[i-1] == edge || i+1 < len(edges) && edges[i+1] == edge {
 			continue
@@ -119,7 +105,7 @@ func (m *Model) checkSeams() error {
 			at := vector{math.Round(m.points[node][0] / onEdge), math.Round(m.points[node][1] / onEdge)}
 			if other, ok := seen[at]; ok && other != node {
 				return fmt.Errorf("points %d and %d of the mesh coincide, leaving a crack; merge them",
-					label(m.mesh.PointLabels, int(other)), label(m.mesh.PointLabels, int(node)))
+					m.mesh.PointLabel(int(other)), m.mesh.PointLabel(int(node)))
 			}
 			seen[at] = node
 		}
@@ -168,7 +154,7 @@ func (m *Model) checkSupport() error {
 	}
 	for c := range m.elements {
 		if find(m.elements[c].nodes[0]) != find(ground) {
-			return fmt.Errorf("cell %d of the mesh is not joined to the fixed bottom edge", label(m.mesh.CellLabels, c))
+			return fmt.Errorf("cell %d of the mesh is not joined to the fixed bottom edge", m.mesh.CellLabel(c))
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package sample
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -36,8 +35,8 @@ func (b Bounds) Names() []string {
 // taken by position, and byPosition says so: there must be one per input, then at most a column of
 // whole run numbers, and no name may contradict its position.
 func (b Bounds) Match(t *dataset.Table) (inputs *dataset.Table, byPosition bool, err error) {
-	if t == nil {
-		return nil, false, errors.New("the table of inputs is nil")
+	if err := t.Validate(); err != nil {
+		return nil, false, err
 	}
 	names := b.Names()
 	if !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(t.Names, name) }) {

@@ -12,6 +12,8 @@ import (
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
+var errNoFunction = errors.New("the function to run is nil")
+
 // Func is a simulation: the outputs of one run from its inputs. It is called from several goroutines at once.
 type Func func(inputs []float64) ([]float64, error)
 
@@ -34,8 +36,11 @@ type Options struct {
 // Run calls f on every row of the design, in parallel. A run that returns an error, panics, or gives NaN,
 // an infinity or the wrong number of outputs is set aside with its reason; the others keep their order.
 func Run(design *dataset.Table, f Func, options Options) (dataset.Runs, error) {
-	if design == nil || f == nil {
-		return dataset.Runs{}, errors.New("there is no design or no function to run")
+	if f == nil {
+		return dataset.Runs{}, errNoFunction
+	}
+	if err := design.Validate(); err != nil {
+		return dataset.Runs{}, err
 	}
 	chains := make([][]int, design.Rows)
 	for row := range chains {
@@ -52,8 +57,11 @@ type Step func(chain, row int) ([]float64, error)
 // Every row stands in exactly one chain. Each worker calls newWorker once, then takes whole chains, row
 // by row. A Step that starts afresh with each new chain gives the same results on any number of cores.
 func RunChains(design *dataset.Table, chains [][]int, newWorker func() Step, options Options) (dataset.Runs, error) {
-	if design == nil || newWorker == nil {
-		return dataset.Runs{}, errors.New("there is no design or no function to run")
+	if newWorker == nil {
+		return dataset.Runs{}, errNoFunction
+	}
+	if err := design.Validate(); err != nil {
+		return dataset.Runs{}, err
 	}
 	if !coversOnce(chains, design.Rows) {
 		return dataset.Runs{}, fmt.Errorf("the chains must hold each of the design's %d rows once", design.Rows)
@@ -212,29 +220,4 @@ func commonestLength(rows [][]float64) int {
 		}
 	}
 	return commonest
-}
-
-// Align undoes the setting aside of runs: it returns a table with a row per row of the design, taken in
-// order from kept, and NaN where a run was set aside. If none was, that table is kept itself.
-func Align(kept *dataset.Table, setAside []dataset.Failure) *dataset.Table {
-	if len(setAside) == 0 {
-		return kept
-	}
-	aligned := kept.Like(kept.Rows + len(setAside))
-	failed := make(map[int]bool, len(setAside))
-	for _, failure := range setAside {
-		failed[failure.Row] = true
-	}
-	next := 0
-	for i := range aligned.Rows {
-		if row := aligned.Row(i); failed[i] || next == kept.Rows {
-			for j := range row {
-				row[j] = math.NaN()
-			}
-		} else {
-			copy(row, kept.Row(next))
-			next++
-		}
-	}
-	return aligned
 }

@@ -5,6 +5,7 @@ package quadmesh
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -35,9 +36,10 @@ type Region struct {
 
 // Mesh returns the points and the anticlockwise quadrilaterals.
 func (r Region) Mesh() ([]point, [][4]int32) {
-	m := &polygons{points: r.pack()}
-	m.pinned = make([]bool, len(m.points))
-	for i := range r.Seeds {
+	points, lining := r.pack()
+	m := &polygons{points: points, pinned: make([]bool, len(points))}
+	// Holding the first layer still until the split keeps the cells along the boundary square.
+	for i := range lining {
 		m.pinned[i] = true
 	}
 	for range 3 {
@@ -45,6 +47,7 @@ func (r Region) Mesh() ([]point, [][4]int32) {
 		m.pairTriangles()
 		m.smooth(3)
 	}
+	clear(m.pinned[len(r.Seeds):lining])
 	m.split(r.Snap)
 	m.smooth(20)
 	quads := make([][4]int32, len(m.cells))
@@ -54,9 +57,12 @@ func (r Region) Mesh() ([]point, [][4]int32) {
 	return m.points, quads
 }
 
-// pack grows the seeds' lattices breadth first, keeping each new point that has room.
-func (r Region) pack() []point {
-	const room, margin = 0.75, 0.6 // from other points and from the boundary, in sizes
+// pack grows the seeds' lattices breadth first, keeping each new point that has room. Beyond the first
+// layer the lattices turn a little at random. The seeds and that layer are the first lining points.
+func (r Region) pack() (points []point, lining int) {
+	const room, margin = 0.7, 0.85 // from other points and from the boundary, in sizes
+	const wander = 0.2             // radians
+	random := rand.New(rand.NewPCG(1, 1))
 	width := 0.0
 	for _, seed := range r.Seeds {
 		width = max(width, r.Size(seed.At))
@@ -74,7 +80,6 @@ func (r Region) pack() []point {
 		}
 		return false
 	}
-	var points []point
 	var queue []Seed
 	keep := func(seed Seed) {
 		points, queue = append(points, seed.At), append(queue, seed)
@@ -83,21 +88,31 @@ func (r Region) pack() []point {
 	for _, seed := range r.Seeds {
 		keep(seed)
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		seed := queue[0]
+	for i := 0; i < len(queue); i++ {
+		if i <= len(r.Seeds) {
+			lining = len(points)
+		}
+		seed := queue[i]
 		step, along := r.Size(seed.At), seed.Along
 		for turn := 0; turn < 4 && seed.Layers > 0; turn++ {
 			p := point{seed.At[0] + step*along[0], seed.At[1] + step*along[1]}
-			if r.Depth(p) > margin*step && !crowded(p, room*step) {
-				keep(Seed{p, seed.Along, seed.Layers - 1})
+			if size := max(step, r.Size(p)); r.Depth(p) > margin*size && !crowded(p, room*size) {
+				next := Seed{p, seed.Along, seed.Layers - 1}
+				if i >= len(r.Seeds) {
+					sin, cos := math.Sincos(wander * (2*random.Float64() - 1))
+					next.Along = point{cos*seed.Along[0] - sin*seed.Along[1], sin*seed.Along[0] + cos*seed.Along[1]}
+				}
+				keep(next)
 			}
 			along = point{-along[1], along[0]}
 		}
 	}
-	return points
+	return points, lining
 }
 
-func distance(a, b point) float64 { return math.Sqrt((a[0]-b[0])*(a[0]-b[0]) + (a[1]-b[1])*(a[1]-b[1])) }
+func distance(a, b point) float64 {
+	return math.Sqrt((a[0]-b[0])*(a[0]-b[0]) + (a[1]-b[1])*(a[1]-b[1]))
+}
 
 // turn is twice the signed area of a triangle, positive if it runs anticlockwise.
 func turn(a, b, c point) float64 { return (b[0]-a[0])*(c[1]-a[1]) - (b[1]-a[1])*(c[0]-a[0]) }

@@ -32,14 +32,11 @@ func subtractProductAVX2(tiles []float64, stride int, left []float64, leftStride
 	for p := range count {
 		panel := left[p*leftStride:]
 		var a0, a1, a2, a3, b0, b1, b2, b3 archsimd.Float64x4
-		for k := 0; k+8 <= len(scaled); k += 8 {
-			l, w := (*[16]float64)(panel[2*k:2*k+16]), (*[8]float64)(scaled[k:k+8])
-			a, b, w0, w1, w2, w3 := load(l[0:]), load(l[4:]), all(w[0]), all(w[1]), all(w[2]), all(w[3])
-			a0, b0, a1, b1 = a.MulAdd(w0, a0), b.MulAdd(w0, b0), a.MulAdd(w1, a1), b.MulAdd(w1, b1)
-			a2, b2, a3, b3 = a.MulAdd(w2, a2), b.MulAdd(w2, b2), a.MulAdd(w3, a3), b.MulAdd(w3, b3)
-			a, b, w0, w1, w2, w3 = load(l[8:]), load(l[12:]), all(w[4]), all(w[5]), all(w[6]), all(w[7])
-			a0, b0, a1, b1 = a.MulAdd(w0, a0), b.MulAdd(w0, b0), a.MulAdd(w1, a1), b.MulAdd(w1, b1)
-			a2, b2, a3, b3 = a.MulAdd(w2, a2), b.MulAdd(w2, b2), a.MulAdd(w3, a3), b.MulAdd(w3, b3)
+		// Unrolling this loop spills registers, and the compiler does that with SSE moves, which stall AVX code.
+		for w := scaled; len(w) >= tileCols && len(panel) >= panelRows; w, panel = w[tileCols:], panel[panelRows:] {
+			a, b, w0, w1, w2, w3 := load(panel[0:4]), load(panel[4:8]), all(w[0]), all(w[1]), all(w[2]), all(w[3])
+			a0, b0, a1, b1 = a.MulAdd(w0, a0), w0.MulAdd(b, b0), a.MulAdd(w1, a1), w1.MulAdd(b, b1)
+			a2, b2, a3, b3 = a.MulAdd(w2, a2), w2.MulAdd(b, b2), a.MulAdd(w3, a3), w3.MulAdd(b, b3)
 		}
 		tile := (*[tileSize]float64)(tiles[p*stride:])
 		load(tile[0:]).Sub(a0).Store(tile[0:])
