@@ -9,6 +9,8 @@ import (
 )
 
 type commands struct {
+	Simulate simulateCommand `cmd:"" help:"Run one of the papers' simulators on a table of inputs."`
+	Init initCommand `cmd:"" help:"Write the notebooks, a go.mod and the kernel into a folder."`
 }
 
 func main() {
