@@ -118,7 +118,7 @@ func (r ruler) fraction(v float64) float64 {
 	case !finite(v) || r.log && v <= 0:
 		return math.NaN()
 	case r.log:
-		return (math.Log(v) - math.Log(r.lo)) / (math.Log(r.hi) - math.Log(r.lo))
+		return (math.Log(v) - math.Log(r.lo)) / r.length()
 	}
 	return (v - r.lo) / (r.hi - r.lo)
 }
@@ -126,9 +126,26 @@ func (r ruler) fraction(v float64) float64 {
 // value is the inverse of fraction.
 func (r ruler) value(t float64) float64 {
 	if r.log {
-		return min(10*largest, max(0.1/largest, math.Exp(math.Log(r.lo)+t*(math.Log(r.hi)-math.Log(r.lo)))))
+		return min(largest, max(1/largest, math.Exp(math.Log(r.lo)+t*r.length())))
 	}
 	return r.lo + t*(r.hi-r.lo)
+}
+
+// length returns the size of the range: a difference of values, or of their logarithms.
+func (r ruler) length() float64 {
+	if r.log {
+		return math.Log(r.hi) - math.Log(r.lo)
+	}
+	return r.hi - r.lo
+}
+
+// widen adds a length at each end.
+func (r *ruler) widen(by float64) {
+	if r.log {
+		r.lo, r.hi = r.value(-by/r.length()), r.value(1+by/r.length())
+	} else {
+		r.lo, r.hi = r.lo-by, r.hi+by
+	}
 }
 
 func (r ruler) hides(v float64) bool { return !(math.Abs(r.fraction(v)-0.5) <= 0.5+1e-6) }
@@ -192,7 +209,11 @@ func (r ruler) ticks(length float64, horizontal bool) []tick {
 // roundTicks returns about most labelled ticks or fewer, then the minor ones.
 func (r ruler) roundTicks(most float64) []tick {
 	if !r.log || r.hi < 6*r.lo {
-		return labelled(multiples(r.lo, r.hi, roundStep((r.hi-r.lo)/most, 1, 2, 5)))
+		values := multiples(r.lo, r.hi, roundStep((r.hi-r.lo)/most, 1, 2, 5))
+		if len(values) < 2 && most < 6 {
+			return r.roundTicks(1.2 * most)
+		}
+		return labelled(values)
 	}
 	span := math.Log10(r.hi) - math.Log10(r.lo)
 	major := decades(r.lo, r.hi, int(math.Ceil(span/most)), 1)

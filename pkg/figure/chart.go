@@ -3,7 +3,6 @@ package figure
 import (
 	"cmp"
 	"errors"
-	"math"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
@@ -48,18 +47,12 @@ func (c Chart) prepare() (*drawing, error) {
 
 // equalise gives both axes one scale, widening one of them if the box's aspect would lie outside the limits.
 func (f *frame) equalise(flattest, tallest float64) {
-	length := func(r ruler) float64 {
-		if r.log {
-			return math.Log(r.hi) - math.Log(r.lo)
-		}
-		return r.hi - r.lo
-	}
-	widen := func(r *ruler, factor float64) { r.lo, r.hi = r.value(0.5-factor/2), r.value(0.5+factor/2) }
-	aspect := length(f.y) / length(f.x)
+	width, height := f.x.length(), f.y.length()
+	aspect := height / width
 	if aspect < flattest {
-		widen(&f.y, flattest/aspect)
+		f.y.widen((flattest*width - height) / 2)
 	} else if aspect > tallest {
-		widen(&f.x, aspect/tallest)
+		f.x.widen((height/tallest - width) / 2)
 	}
 	f.aspect = max(flattest, min(tallest, aspect))
 }

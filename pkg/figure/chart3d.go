@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
@@ -14,7 +15,8 @@ type Chart3D struct {
 	// X, Y and Z are the axes. Their Marks are not drawn.
 	X, Y, Z Axis
 	Series  []Series
-	// Box gives the relative lengths of the axes. The default is 2, 1, 1.
+	// Box gives the relative lengths of the axes. By default they follow the ranges, with the two
+	// shorter ones stretched alike until they can be seen.
 	Box [3]float64
 	// View defaults to azimuth -60 and elevation 25.
 	View *View
@@ -35,7 +37,7 @@ func (c Chart3D) prepare() (*drawing, error) {
 	if err := cmp.Or(errSeries, errView); err != nil {
 		return nil, err
 	}
-	rm := room{box: cmp.Or(c.Box, [3]float64{2, 1, 1}), camera: cam}
+	rm := room{camera: cam}
 	for i, axis := range []Axis{c.X, c.Y, c.Z} {
 		data := extentOf()
 		for _, s := range series {
@@ -47,9 +49,10 @@ func (c Chart3D) prepare() (*drawing, error) {
 		if rm.axes[i], err = axis.ruler(data, chartMargin); err != nil {
 			return nil, err
 		}
-		if !(rm.box[i] > 0 && finite(rm.box[i])) {
-			return nil, errors.New("the three lengths of the box must be positive")
-		}
+	}
+	rm.box = cmp.Or(c.Box, rm.naturalBox())
+	if shortest, longest := slices.Min(rm.box[:]), slices.Max(rm.box[:]); !(shortest > 1e-3*longest && finite(longest)) {
+		return nil, errors.New("the three lengths of the box must be positive and within a factor of 1000")
 	}
 	b := noBounds()
 	for corner := range 8 {
@@ -70,6 +73,17 @@ func (c Chart3D) prepare() (*drawing, error) {
 		}
 		paintTraces(s, r, traces)
 	}})), nil
+}
+
+func (rm *room) naturalBox() [3]float64 {
+	box := [3]float64{rm.axes[0].length(), rm.axes[1].length(), rm.axes[2].length()}
+	sorted := slices.Sorted(slices.Values(box[:]))
+	for i, length := range box {
+		if box[i] = 1; length < sorted[2] {
+			box[i] = max(0.2, length/sorted[2], 0.45*length/sorted[1])
+		}
+	}
+	return box
 }
 
 func (rm *room) project(p [3]float64) [3]float64 {

@@ -56,6 +56,20 @@ func (m ColorMap) at(t float64) color.NRGBA {
 	}
 }
 
+// band returns the colour of band i of n.
+func (m ColorMap) band(i, n int) color.NRGBA {
+	middle := (float64(i) + 0.5) / float64(n)
+	switch {
+	case n <= 2 || m == Cyclic:
+		return m.at(middle)
+	case m == Diverging && n%2 == 0:
+		// The two central bands are nearly alike, or the sign of a negligible error would look like a pattern.
+		inner := 0.35 / float64(n)
+		return m.at(0.5 + (middle-0.5-math.Copysign(inner, middle-0.5))/(1-2*inner-1/float64(n)))
+	}
+	return m.at(float64(i) / float64(n-1))
+}
+
 // beyond returns the colours of values below and above the range.
 func (m ColorMap) beyond() (under, over color.NRGBA) {
 	switch m {

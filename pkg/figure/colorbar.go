@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
@@ -15,15 +16,22 @@ const (
 	noValue     = "NaN"
 )
 
-// barTicks returns the ticks of a bar of a length. They keep zero, if the levels have it, among the labelled ones.
+// barTicks returns the ticks of a bar of a length. Zero and powers of ten are the last to lose their labels.
 func (k *key) barTicks(length float64) []tick {
 	if k.fixed == nil || k.categories != nil {
 		return k.ticks(length, false)
 	}
 	n := len(k.fixed) - 1
 	stride := 1 + int(float64(n)*(smallSize+3)/max(1, length))
-	anchor := max(0, slices.IndexFunc(k.fixed, func(t tick) bool { return t.value == 0 }))
-	if anchor == 0 && n%stride != 0 && n%(stride+1) == 0 {
+	round := func(t tick) bool {
+		return t.value == 0 || k.log && math.Abs(math.Remainder(math.Log10(t.value), 1)) < 1e-9
+	}
+	anchor := max(0, slices.IndexFunc(k.fixed, round))
+	if decade := 1 + slices.IndexFunc(k.fixed[anchor+1:], round); k.log && decade > 0 {
+		for decade%stride != 0 && stride%decade != 0 {
+			stride++
+		}
+	} else if anchor == 0 && n%stride != 0 && n%(stride+1) == 0 {
 		stride++
 	}
 	ticks := slices.Clone(k.fixed)

@@ -163,7 +163,7 @@ func (c *Contour) profiles(panels []*panel, extents map[*Scale]*extent) Grid {
 		axis, shared := p.scene.bounds.spanned()[0], extents[p.scale]
 		y := Axis{Label: p.scale.Label, Log: p.scale.Log, Min: p.scale.Min, Max: p.scale.Max}
 		r, _ := y.ruler(*shared, chartMargin) // The key has already checked this range.
-		y.Min, y.Max = r.lo, r.hi
+		y.Min, y.Max = max(-largest, r.lo), min(largest, r.hi)
 		title := p.title
 		if p.note != "" {
 			title += "\n" + p.note

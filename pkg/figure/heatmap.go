@@ -109,22 +109,26 @@ func (h Heatmap) prepare() (*drawing, error) {
 	if h.SquareCells {
 		unplaced.aspect = float64(rows) / float64(columns)
 	}
-	height := func(width float64) float64 { return unplaced.height(width - k.barRoom()/2) }
-	if h.SquareCells {
-		height = func(width float64) float64 { return unplaced.height(width - k.barRoom()) }
-	}
+	height := func(width float64) float64 { return unplaced.height(width - k.barRoom() + gap) }
 	return withLegend(overlays, &drawing{h.Size, chartWidth + 30, height, func(s *sheet.Sheet, r sheet.Rect) {
 		f := unplaced.fit(r.Inset(0, 0, k.barRoom()-gap, 0))
 		paintCells(s, f.box, h.Values, k.Color)
-		if rows*columns <= maxDrawnCells {
-			h.paintDetail(s, f, k)
+		small := rows*columns <= maxDrawnCells
+		if small && k.categories != nil {
+			h.paintBoundary(s, f)
 		}
 		traces := make([]trace, len(overlays))
 		for i, overlay := range overlays {
 			traces[i] = overlay.trace(func(p [3]float64) sheet.Point { return f.at(h.Columns.index(p[0]), h.Rows.index(p[1])) })
 			traces[i].halo = true
 		}
-		paintTraces(s, f.box, traces)
+		paintShapes(s, f.box, traces)
+		if small {
+			h.paintNotes(s, f, k)
+		}
+		for _, t := range traces {
+			t.paintNotes(s, f.box)
+		}
 		f.paint(s)
 		k.paintBar(s, f.box)
 	}}), nil
@@ -158,8 +162,8 @@ func paintCells(s *sheet.Sheet, box sheet.Rect, values [][]float64, colorOf func
 	s.Image(box, img)
 }
 
-// paintDetail writes in the cells and draws the boundary between categories.
-func (h Heatmap) paintDetail(s *sheet.Sheet, f *frame, k *key) {
+// paintNotes writes in the cells, in one size that fits them all, unless that is too small to read.
+func (h Heatmap) paintNotes(s *sheet.Sheet, f *frame, k *key) {
 	width, height := f.box.Width()/float64(len(h.Values[0])), f.box.Height()/float64(len(h.Values))
 	note := func(i, j int) string {
 		if h.Notes != nil {
@@ -172,25 +176,34 @@ func (h Heatmap) paintDetail(s *sheet.Sheet, f *frame, k *key) {
 	size := float64(smallSize - 1)
 	for i, row := range h.Values {
 		for j := range row {
-			size = min(size, (width-2)/sheet.TextWidth(1, note(i, j)), (height-1)/sheet.TextHeight(1.2, note(i, j)))
+			size = min(size, (width-3)/sheet.TextWidth(1, note(i, j)), (height-1)/sheet.TextHeight(1.2, note(i, j)))
 		}
 	}
-	var boundary [][]sheet.Point
 	for i, row := range h.Values {
 		for j, v := range row {
-			cell := around(f.at(float64(j), float64(i)), width/2, height/2)
-			if size >= 3 {
-				s.Text(note(i, j), cell.At(0.5, 0.5), sheet.Style{Size: size, Color: inkOn(k.Color(v)), AlignX: 0.5, AlignY: 0.5})
-			}
-			if j > 0 && math.Abs(v-row[j-1]) > 0.5 {
-				boundary = append(boundary, []sheet.Point{offset(cell.At(0, 0), 0, -0.5), offset(cell.At(0, 1), 0, 0.5)})
-			}
-			if i > 0 && math.Abs(v-h.Values[i-1][j]) > 0.5 {
-				boundary = append(boundary, []sheet.Point{cell.At(0, 0), cell.At(1, 0)})
+			if text, centre := note(i, j), f.at(float64(j), float64(i)); size >= 3 && text != "" {
+				if len(h.Overlays) > 0 {
+					s.Fill(k.Color(v), around(centre, sheet.TextWidth(size, text)/2, sheet.TextHeight(size, text)/2+1).Corners())
+				}
+				s.Text(text, centre, sheet.Style{Size: size, Color: inkOn(k.Color(v)), AlignX: 0.5, AlignY: 0.5})
 			}
 		}
 	}
-	if k.categories != nil {
-		s.Stroke(sheet.Pen{Color: black, Width: 1.2}, boundary...)
+}
+
+// paintBoundary draws the sides between cells of different categories.
+func (h Heatmap) paintBoundary(s *sheet.Sheet, f *frame) {
+	var sides [][]sheet.Point
+	for i, row := range h.Values {
+		for j, v := range row {
+			x, y := float64(j)-0.5, float64(i)-0.5
+			if j > 0 && math.Abs(v-row[j-1]) > 0.5 {
+				sides = append(sides, []sheet.Point{offset(f.at(x, y), 0, -0.5), offset(f.at(x, y+1), 0, 0.5)})
+			}
+			if i > 0 && math.Abs(v-h.Values[i-1][j]) > 0.5 {
+				sides = append(sides, []sheet.Point{f.at(x, y), f.at(x+1, y)})
+			}
+		}
 	}
+	s.Stroke(sheet.Pen{Color: black, Width: 1.2}, sides...)
 }

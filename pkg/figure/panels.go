@@ -73,26 +73,28 @@ func noteRoom(note string) float64 {
 
 // window returns the frame, in the camera's coordinates, that holds every mesh and overlay.
 func (l *panelLayout) window() frame {
-	all, seen, margin := noBounds(), map[*scene]bool{}, 0.01
+	all, loose, seen := noBounds(), noBounds(), map[*scene]bool{} // Strokes and dots, unlike surfaces, need a margin.
 	for _, p := range l.panels {
 		if sc := p.scene; !seen[sc] {
 			seen[sc] = true
 			b := boundsOf(sc.Points, sc.shown, &l.camera)
-			all.add(b.lo)
-			all.add(b.hi)
-			if len(sc.Triangles) == 0 {
-				margin = 0.04
+			if all.join(b, 0); len(sc.Triangles) == 0 || !l.flat {
+				loose.join(b, 0)
 			}
 		}
 		for _, overlay := range p.overlays {
 			for i := range overlay.Y {
-				all.add(l.camera.project(overlay.point(i)))
+				loose.add(l.camera.project(overlay.point(i)))
 			}
 		}
 	}
-	margin = max(margin*max(all.size(0), all.size(1)), 1e-9*max(math.Abs(all.hi[0]), math.Abs(all.hi[1])))
-	margin = cmp.Or(margin, 1)
-	f := frame{x: ruler{lo: all.lo[0] - margin, hi: all.hi[0] + margin}, y: ruler{lo: all.lo[1] - margin, hi: all.hi[1] + margin}}
+	all.join(loose, 0)
+	size := max(all.size(0), all.size(1))
+	all.join(loose, 0.025*size)
+	if magnitude := max(math.Abs(all.hi[0]), math.Abs(all.hi[1])); size <= max(1e-12*magnitude, 1/largest) {
+		all.join(all, max(1, magnitude/10)) // Everything is at one place.
+	}
+	f := frame{x: ruler{lo: all.lo[0], hi: all.hi[0]}, y: ruler{lo: all.lo[1], hi: all.hi[1]}}
 	f.equalise(0.08, 6)
 	return f
 }

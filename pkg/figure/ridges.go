@@ -1,9 +1,10 @@
 package figure
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -17,6 +18,8 @@ type Ridges struct {
 	Title string
 	// Category says what the groups' labels are.
 	Category string
+	// Counted follows each count, for example "seeds". It defaults to "values".
+	Counted string
 	// X is the axis of the values. On a log axis the density is that of their logarithm.
 	X      Axis
 	Groups []Group
@@ -37,9 +40,10 @@ func (g Ridges) prepare() (*drawing, error) {
 	unplaced.y.lo, unplaced.y.hi = -0.35, float64(len(labels))
 	counts := make([]string, len(sorted))
 	for i, values := range sorted {
-		if counts[i] = fmt.Sprintf("n = %d", len(values)); len(values) < len(g.Groups[i].Values) {
-			counts[i] += fmt.Sprintf(" of %d", len(g.Groups[i].Values))
+		if counts[i] = strconv.Itoa(len(values)); len(values) < len(g.Groups[i].Values) {
+			counts[i] += " of " + strconv.Itoa(len(g.Groups[i].Values))
 		}
+		counts[i] += " " + cmp.Or(g.Counted, "values")
 	}
 	height := func(float64) float64 { return 55 + titleRoom(g.Title) + 23*float64(max(3, len(sorted))) }
 	return &drawing{g.Size, chartWidth + 30, height, func(s *sheet.Sheet, r sheet.Rect) {

@@ -71,11 +71,7 @@ func (s Scale) key(data extent, defaultBands int) (*key, error) {
 		k.fixed = labelled(levels)
 	}
 	for i := range n {
-		t := (float64(i) + 0.5) / float64(n)
-		if n > 2 && (s.Map == Sequential || s.Map == Rainbow) {
-			t = float64(i) / float64(n-1)
-		}
-		k.Colors[i+1] = s.Map.at(t)
+		k.Colors[i+1] = s.Map.band(i, n)
 	}
 	// The ends belong to the range, and so does what misses them by rounding.
 	levels[0] -= 1e-6 * (levels[1] - levels[0])

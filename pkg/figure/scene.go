@@ -67,6 +67,9 @@ func newScene(m *mesh.Mesh, cut *Plane, lines MeshLines) (*scene, error) {
 	if len(sc.Triangles) <= maxLinedTriangles || lines == ShowLines {
 		sc.edges, sc.outline = sc.Edges()
 	}
+	if len(sc.outline) == len(sc.edges) && m.NumCells() > 1 {
+		sc.outline = nil // The cells share no points, so their borders are mesh lines.
+	}
 	return sc, nil
 }
 

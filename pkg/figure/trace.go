@@ -8,8 +8,16 @@ import (
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
-// paintTraces draws what lies inside box: bands at the back, notes in front.
+// paintTraces draws what lies inside box, with the notes in front.
 func paintTraces(s *sheet.Sheet, box sheet.Rect, traces []trace) {
+	paintShapes(s, box, traces)
+	for _, t := range traces {
+		t.paintNotes(s, box)
+	}
+}
+
+// paintShapes draws all but the notes, with the bands at the back.
+func paintShapes(s *sheet.Sheet, box sheet.Rect, traces []trace) {
 	for _, t := range traces {
 		for _, polygon := range t.areas() {
 			s.Fill(translucent(t.color, 0.2), box.ClipPolygon(polygon))
@@ -18,9 +26,6 @@ func paintTraces(s *sheet.Sheet, box sheet.Rect, traces []trace) {
 	for _, t := range traces {
 		t.paintLines(s, box)
 		t.paintMarkers(s, box)
-	}
-	for _, t := range traces {
-		t.paintNotes(s, box)
 	}
 }
 

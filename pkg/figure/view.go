@@ -101,6 +101,12 @@ func (b *bounds) add(p [3]float64) {
 	}
 }
 
+// join adds another box with a margin round it.
+func (b *bounds) join(other bounds, margin float64) {
+	b.add([3]float64{other.lo[0] - margin, other.lo[1] - margin, other.lo[2] - margin})
+	b.add([3]float64{other.hi[0] + margin, other.hi[1] + margin, other.hi[2] + margin})
+}
+
 func (b *bounds) size(axis int) float64 { return b.hi[axis] - b.lo[axis] }
 
 func (b *bounds) centre() [3]float64 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"io"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 type pdfDevice struct {
 	doc    *fpdf.Fpdf
 	height float64
-	images int
+	widths map[int]bool // of the images so far
 }
 
 func newPDF(page Rect) *pdfDevice {
@@ -30,7 +31,7 @@ func newPDF(page Rect) *pdfDevice {
 	doc.AddPage()
 	doc.SetFont("LiberationSans", "", 10)
 	doc.SetLineJoinStyle("round")
-	return &pdfDevice{doc: doc, height: page.Height()}
+	return &pdfDevice{doc: doc, height: page.Height(), widths: map[int]bool{}}
 }
 
 func (d *pdfDevice) opacity(alpha uint8) {
@@ -74,13 +75,24 @@ func (d *pdfDevice) Stroke(pen Pen, lines ...[]Point) {
 }
 
 func (d *pdfDevice) Image(r Rect, img *image.RGBA) {
+	// fpdf orders images by width, and those of one width at random. Hidden columns make every width different.
+	width := img.Rect.Dx()
+	for d.widths[width] {
+		width++
+	}
+	d.widths[width] = true
+	padded := image.NewRGBA(image.Rect(0, 0, width, img.Rect.Dy()))
+	draw.Draw(padded, padded.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(padded, img.Rect, img, image.Point{}, draw.Src)
+
 	var encoded bytes.Buffer
-	d.doc.SetError(png.Encode(&encoded, compact(img)))
-	d.images++
-	name, options := strconv.Itoa(d.images), fpdf.ImageOptions{ImageType: "png"}
+	d.doc.SetError(png.Encode(&encoded, compact(padded)))
+	name, options := strconv.Itoa(width), fpdf.ImageOptions{ImageType: "png"}
 	d.opacity(255)
 	d.doc.RegisterImageOptionsReader(name, options, &encoded)
-	d.doc.ImageOptions(name, r.Left, d.height-r.Top, r.Width(), r.Height(), false, options, 0, "")
+	d.doc.ClipRect(r.Left, d.height-r.Top, r.Width(), r.Height(), false)
+	d.doc.ImageOptions(name, r.Left, d.height-r.Top, r.Width()*float64(width)/float64(img.Rect.Dx()), r.Height(), false, options, 0, "")
+	d.doc.ClipEnd()
 }
 
 func (d *pdfDevice) run(text string, at Point, size float64, c color.NRGBA, upwards bool) {

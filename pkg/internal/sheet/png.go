@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 
+	"git.sr.ht/~sbinet/gg"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -21,9 +22,13 @@ type pngDevice struct {
 	resolution float64
 }
 
-func newPNG(page Rect, dpi int) pngDevice {
-	canvas := vgimg.NewWith(vgimg.UseWH(vg.Length(page.Width()), vg.Length(page.Height())), vgimg.UseDPI(dpi))
-	return pngDevice{paths{canvas}, canvas.Image().(*image.RGBA), float64(dpi) / 72}
+func newPNG(width, height, dpi int) pngDevice {
+	// Left to itself, vgimg makes the image twice.
+	img := image.NewRGBA(image.Rect(0, 0, width, height))
+	context := gg.NewContextForRGBA(img)
+	context.SetLineCapButt()
+	context.InvertY()
+	return pngDevice{paths{vgimg.NewWith(vgimg.UseImageWithContext(img, context), vgimg.UseDPI(dpi))}, img, float64(dpi) / 72}
 }
 
 func (d pngDevice) Image(r Rect, img *image.RGBA) {

@@ -124,8 +124,8 @@ func New(format string, width, height, dpi float64) (*Sheet, error) {
 	s := &Sheet{Page: Rect{0, 0, width, height}, Vector: format != "png", Resolution: math.Round(dpi) / 72}
 	switch format {
 	case "png":
-		s.Page, _, _ = s.Pixels(s.Page)
-		s.device = newPNG(s.Page, int(math.Round(dpi)))
+		page, columns, rows := s.Pixels(s.Page)
+		s.Page, s.device = page, newPNG(columns, rows, int(math.Round(dpi)))
 		return s, nil
 	case "svg":
 		s.device = newSVG(s.Page)
