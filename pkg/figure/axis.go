@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
@@ -81,6 +82,8 @@ type ruler struct {
 	marks  []Mark
 	// fixed replaces the automatic ticks if it is not nil.
 	fixed []tick
+	// named says that the fixed ticks are categories.
+	named bool
 }
 
 // tick is a minor one if it has no label.
@@ -160,50 +163,62 @@ func labelled(values []float64) []tick {
 
 // categories returns an axis on which name i stands at i.
 func categories(label string, names []string) ruler {
-	r := ruler{label: label, lo: -0.5, hi: float64(len(names)) - 0.5, fixed: []tick{}}
+	r := ruler{label: label, lo: -0.5, hi: float64(len(names)) - 0.5, fixed: []tick{}, named: len(names) > 0}
 	for i, name := range names {
 		r.fixed = append(r.fixed, tick{float64(i), name})
 	}
 	return r
 }
 
+// crowded reports whether labels on one line collide on an axis of a length.
+func (r ruler) crowded(ticks []tick, length float64, horizontal bool) bool {
+	ends := map[int]float64{} // by line
+	for _, t := range ticks {
+		if t.label == "" {
+			continue
+		}
+		size := sheet.TextHeight(smallSize, t.label) + 2
+		if horizontal {
+			size = sheet.TextWidth(smallSize, t.label) + 2
+		}
+		middle, line := length*r.fraction(t.value), len(t.label)-len(strings.TrimLeft(t.label, "\n"))
+		if end, ok := ends[line]; ok && middle-size/2 < end {
+			return true
+		}
+		ends[line] = middle + size/2
+	}
+	return false
+}
+
 // ticks returns ticks whose labels do not collide on an axis of a length.
 func (r ruler) ticks(length float64, horizontal bool) []tick {
-	crowded := func(ticks []tick) bool {
-		end := math.Inf(-1)
-		for _, t := range ticks {
-			if t.label == "" {
-				continue
-			}
-			size := sheet.TextHeight(smallSize, t.label) + 2
-			if horizontal {
-				size = sheet.TextWidth(smallSize, t.label) + 2
-			}
-			middle := length * r.fraction(t.value)
-			if middle-size/2 < end {
-				return true
-			}
-			end = middle + size/2
-		}
-		return false
-	}
-	if r.fixed != nil {
-		ticks := r.fixed
-		for stride := 2; crowded(ticks); stride += 1 + stride/8 {
-			ticks = slices.Clone(r.fixed)
-			for i := range ticks {
-				if i%stride != 0 {
-					ticks[i].label = ""
-				}
+	if r.fixed == nil {
+		for most := min(10, max(4, length/24)); ; most *= 0.8 {
+			if ticks := r.roundTicks(most); most < 2 || !r.crowded(ticks, length, horizontal) {
+				return ticks
 			}
 		}
-		return ticks
 	}
-	for most := min(10, max(4, length/24)); ; most *= 0.8 {
-		if ticks := r.roundTicks(most); most < 2 || !crowded(ticks) {
+	// Names cannot be guessed from their neighbours, so they take up to four lines before any is dropped.
+	for lines := 1; horizontal && r.named && lines <= 4; lines++ {
+		ticks := slices.Clone(r.fixed)
+		for i := range ticks {
+			ticks[i].label = strings.Repeat("\n", i%lines) + ticks[i].label
+		}
+		if !r.crowded(ticks, length, horizontal) {
 			return ticks
 		}
 	}
+	ticks := r.fixed
+	for stride := 2; r.crowded(ticks, length, horizontal); stride += 1 + stride/8 {
+		ticks = slices.Clone(r.fixed)
+		for i := range ticks {
+			if i%stride != 0 {
+				ticks[i].label = ""
+			}
+		}
+	}
+	return ticks
 }
 
 // roundTicks returns about most labelled ticks or fewer, then the minor ones.

@@ -15,6 +15,7 @@ type Group struct {
 
 // BoxPlot draws each group as a box from its first to its third quartile, with a line at the median,
 // whiskers to the last values within 1.5 box lengths, and dots beyond.
+// The label of Y says how many values were NaN, or <= 0 on a log axis.
 type BoxPlot struct {
 	Title string
 	// Category says what the groups' labels are.
@@ -53,10 +54,15 @@ func (b BoxPlot) prepare() (*drawing, error) {
 	if err != nil {
 		return nil, err
 	}
+	left := 0
+	for i, g := range b.Groups {
+		left += len(g.Values) - len(sorted[i])
+	}
+	y.label += notShown(left)
 	unplaced := frame{title: b.Title, x: categories(b.Category, labels), y: y}
 	return &drawing{b.Size, chartWidth, chartHeight, func(s *sheet.Sheet, r sheet.Rect) {
 		f := unplaced.fit(r)
-		f.paintGrid(s, false, true)
+		f.paintGrid(s, false)
 		for i, values := range sorted {
 			if len(values) > 0 {
 				paintTraces(s, f.box, boxTraces(f, float64(i), values))

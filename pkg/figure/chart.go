@@ -94,7 +94,7 @@ func paintChart(s *sheet.Sheet, r sheet.Rect, unplaced frame, series []Series) {
 			traces = f.traces(series)
 		}
 	}
-	f.paintGrid(s, true, true)
+	f.paintGrid(s, true)
 	paintTraces(s, f.box, traces)
 	f.paint(s)
 	if inside {

@@ -126,6 +126,16 @@ func TestBoxPlot(t *testing.T) {
 	p.expect(t, 0.5, 0.7, white)
 }
 
+func TestLongNamesAreAllShown(t *testing.T) {
+	f := BoxPlot{Size: small}
+	for i := range 6 {
+		f.Groups = append(f.Groups, Group{"Gaussian process " + strconv.Itoa(i), []float64{1, 2, math.NaN()}})
+	}
+	if svg := string(encoded(t, f, "svg")); strings.Count(svg, "Gaussian") != 6 || !strings.Contains(svg, "6 not shown") {
+		t.Errorf("%d of 6 names are shown, or the NaN are not counted", strings.Count(svg, "Gaussian"))
+	}
+}
+
 func TestRidgesKeepTwoModesApart(t *testing.T) {
 	values := append(slices.Repeat([]float64{0.01, 10}, 20), -1)
 	f := Ridges{Groups: []Group{{Values: values}}, X: Axis{Log: true, Min: 1e-3, Max: 1e2}, Counted: "seeds", Size: small}

@@ -105,9 +105,10 @@ func plain(m *mesh.Mesh, values []float64, scale Scale) Contour {
 	return Contour{Mesh: m, Panels: []Panel{{Values: values}}, Scale: scale, MeshLines: HideLines, Size: Size{Width: 4}}
 }
 
-// expectBands checks each pixel that is clear of a level, so it finds seams too.
-func expectBands(t *testing.T, p picture, bands int, f func(x, y float64) float64) {
+// expectBands checks five bands at each pixel that is clear of a level, so it finds seams too.
+func expectBands(t *testing.T, p picture, f func(x, y float64) float64) {
 	t.Helper()
+	const bands = 5
 	colors := make([]color.NRGBA, bands)
 	for i := range colors {
 		colors[i] = Sequential.band(i, bands)
@@ -132,7 +133,7 @@ func TestBandsLieWhereTheFieldSaysInEveryFormat(t *testing.T) {
 				if aspect := float64(p.box.Dx()) / float64(p.box.Dy()); math.Abs(aspect-2) > 0.03 {
 					t.Errorf("a 2 x 1 mesh has the box %v", p.box)
 				}
-				expectBands(t, p, 5, f)
+				expectBands(t, p, f)
 			})
 		}
 	}
@@ -164,9 +165,9 @@ func TestHolesGapsAndValuesOutOfRange(t *testing.T) {
 func TestElementNodesAndVectors(t *testing.T) {
 	m := rectangle(mesh.Quad, 2, 1)
 	f := plain(m, []float64{0, 0, 0, 0, 1, 1, 1, 1}, Scale{Max: 1, Bands: 5})
-	expectBands(t, render(t, f, "png"), 5, func(x, _ float64) float64 { return x })
+	expectBands(t, render(t, f, "png"), func(x, _ float64) float64 { return x })
 	f.LastElement = true
-	expectBands(t, render(t, f, "png"), 5, func(x, _ float64) float64 { return min(0.99, 2*x) })
+	expectBands(t, render(t, f, "png"), func(x, _ float64) float64 { return min(0.99, 2*x) })
 
 	f.Panels = []Panel{{Field: mesh.Field{Location: mesh.OnCells, Components: 2, Values: []float64{0.3, -0.4, 0, 0.9}}}}
 	render(t, f, "png").expect(t, 0.25, 0.5, Sequential.band(2, 5))
@@ -200,15 +201,15 @@ func TestFlatMeshesInOtherPlanesAndCuts(t *testing.T) {
 		for i, p := range m.Points {
 			m.Points[i] = turn(p[0], p[1])
 		}
-		expectBands(t, render(t, plain(m, values, Scale{Max: 1, Bands: 5}), "png"), 5, want)
+		expectBands(t, render(t, plain(m, values, Scale{Max: 1, Bands: 5}), "png"), want)
 	}
 
 	solid := cube(3)
 	f := plain(solid, sampled(solid, func(x, y, z float64) float64 { return (x + 2*y + z) / 4 }), Scale{Max: 1, Bands: 5})
 	f.Cut = &Plane{}
-	expectBands(t, render(t, f, "png"), 5, func(x, y float64) float64 { return (x + 2*y + 0.5) / 4 })
+	expectBands(t, render(t, f, "png"), func(x, y float64) float64 { return (x + 2*y + 0.5) / 4 })
 	f.Cut = &Plane{Point: &[3]float64{0, 0.1, 0}, Normal: [3]float64{0, 5, 0}}
-	expectBands(t, render(t, f, "png"), 5, func(x, z float64) float64 { return (x + 0.2 + z) / 4 })
+	expectBands(t, render(t, f, "png"), func(x, z float64) float64 { return (x + 0.2 + z) / 4 })
 }
 
 func TestASolidShowsTheSideThatFacesTheViewer(t *testing.T) {

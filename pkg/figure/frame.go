@@ -102,15 +102,15 @@ func (f *frame) horizontal(y float64) []sheet.Point {
 	return []sheet.Point{f.box.At(0, f.y.fraction(y)), f.box.At(1, f.y.fraction(y))}
 }
 
-// paintGrid draws faint lines at the labelled ticks.
-func (f *frame) paintGrid(s *sheet.Sheet, vertical, horizontal bool) {
+// paintGrid draws faint lines at the labelled ticks of y, and of x if vertical is set.
+func (f *frame) paintGrid(s *sheet.Sheet, vertical bool) {
 	for _, t := range f.xTicks {
 		if vertical && t.label != "" {
 			s.Stroke(gridPen, f.vertical(t.value))
 		}
 	}
 	for _, t := range f.yTicks {
-		if horizontal && t.label != "" {
+		if t.label != "" {
 			s.Stroke(gridPen, f.horizontal(t.value))
 		}
 	}

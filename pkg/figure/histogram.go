@@ -64,14 +64,19 @@ func (h Histogram) prepare() (*drawing, error) {
 		steps.X, steps.Y = append(steps.X, binned.hi), append(steps.Y, y.lo)
 		series = append(series, steps)
 	}
-	if left > 0 {
-		y.label += fmt.Sprintf(" (%d not shown)", left)
-	}
+	y.label += notShown(left)
 	y.hi = tallest
 	y.hi = y.value(1.06)
 	return &drawing{h.Size, chartWidth, chartHeight, func(s *sheet.Sheet, r sheet.Rect) {
 		paintChart(s, r, frame{title: h.Title, x: x, y: y}, series)
 	}}, nil
+}
+
+func notShown(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d not shown)", n)
 }
 
 // bin returns which of n equal parts of the axis holds v. The last one includes its upper end.

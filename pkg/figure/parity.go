@@ -62,7 +62,7 @@ func (p Parity) prepare() (*drawing, error) {
 	return &drawing{p.Size, 250 + k.barRoom(), height, func(s *sheet.Sheet, r sheet.Rect) {
 		f := unplaced.fit(r.Inset(0, 0, k.barRoom(), 0))
 		if k == nil {
-			f.paintGrid(s, true, true)
+			f.paintGrid(s, true)
 			paintTraces(s, f.box, f.traces([]Series{{X: p.Truth, Y: p.Prediction, Style: Points, Color: translucent(seriesColor(0), 0.8)}}))
 		} else {
 			paintCells(s, f.box, counts, func(count float64) color.NRGBA {

@@ -48,7 +48,7 @@ func (g Ridges) prepare() (*drawing, error) {
 	height := func(float64) float64 { return 55 + titleRoom(g.Title) + 23*float64(max(3, len(sorted))) }
 	return &drawing{g.Size, chartWidth + 30, height, func(s *sheet.Sheet, r sheet.Rect) {
 		f := unplaced.fit(r.Inset(0, 0, sheet.TextWidth(smallSize-1, counts...), 0))
-		f.paintGrid(s, true, true)
+		f.paintGrid(s, true)
 		for i, values := range sorted {
 			y := float64(len(sorted) - 1 - i)
 			s.Text(counts[i], offset(f.horizontal(y)[1], gap, 0), sheet.Style{Size: smallSize - 1, Color: grey, AlignY: 0.5})

@@ -95,9 +95,9 @@ func (t trace) lines() [][]sheet.Point {
 func thinned(line []sheet.Point) []sheet.Point {
 	const narrow = 0.25
 	var out []sheet.Point
-	for start, end := 0, 0; start < len(line); start = end {
-		low, high := start, start
-		for end = start + 1; end < len(line) && math.Abs(line[end].X-line[start].X) < narrow; end++ {
+	for start := 0; start < len(line); {
+		low, high, end := start, start, start+1
+		for ; end < len(line) && math.Abs(line[end].X-line[start].X) < narrow; end++ {
 			if line[end].Y < line[low].Y {
 				low = end
 			} else if line[end].Y > line[high].Y {
@@ -107,6 +107,7 @@ func thinned(line []sheet.Point) []sheet.Point {
 		for _, i := range slices.Compact([]int{start, min(low, high), max(low, high), end - 1}) {
 			out = append(out, line[i])
 		}
+		start = end
 	}
 	return out
 }
