@@ -82,42 +82,34 @@ type Solution struct {
 	SagPoint [3]float64
 	// Length is the unstretched length.
 	Length float64
-
-	curve curve
-	span  float64
+	// Shape has x, y and z at 201 points evenly spaced along the unstretched cable, from support to support.
+	Shape [][3]float64
 }
 
 // Solve finds the equilibrium of one span. It refines its elements until the sag is good to about 1e-8.
 func Solve(in Input) (*Solution, error) {
-	if err := in.check(); err != nil {
-		return nil, err
-	}
-	// The model works in units of Lp and H.
-	p := problem{
-		rise:       in.Rise / in.Span,
-		compliance: in.Tension / in.Stiffness,
-		weight:     in.Mass * gravity * in.Span / in.Tension,
-		drag:       airDensity * in.Drag * in.Diameter / 2 * in.Wind * in.Wind * in.Span / in.Tension,
-	}
-	m, err := solve(p)
+	m, err := in.equilibrium()
 	if err != nil {
 		return nil, err
 	}
 	sag, at := m.curve.sag()
-	return &Solution{
-		Sag: sag * in.Span, SagPoint: scaled(in.Span, m.curve.point(at)), Length: m.length * in.Span,
-		curve: m.curve, span: in.Span,
-	}, nil
+	shape := make([][3]float64, 201)
+	for i := range shape {
+		shape[i] = scaled(in.Span, m.curve.point(float64(i)/float64(len(shape)-1)))
+	}
+	return &Solution{Sag: sag * in.Span, SagPoint: scaled(in.Span, m.curve.point(at)), Length: m.length * in.Span, Shape: shape}, nil
 }
 
-// Shape returns x, y and z at n points evenly spaced along the unstretched cable, both ends included.
-// It gives at least those two.
-func (s *Solution) Shape(n int) [][3]float64 {
-	points := make([][3]float64, max(n, 2))
-	for i := range points {
-		points[i] = scaled(s.span, s.curve.point(float64(i)/float64(len(points)-1)))
+func (in Input) equilibrium() (*model, error) {
+	if err := in.check(); err != nil {
+		return nil, err
 	}
-	return points
+	return solve(problem{
+		rise:       in.Rise / in.Span,
+		compliance: in.Tension / in.Stiffness,
+		weight:     in.Mass * gravity * in.Span / in.Tension,
+		drag:       airDensity * in.Drag * in.Diameter / 2 * in.Wind * in.Wind * in.Span / in.Tension,
+	})
 }
 
 // Options configures Simulate. The zero value works.
@@ -134,10 +126,12 @@ func Simulate(inputs *dataset.Table, options Options) (dataset.Runs, error) {
 		return dataset.Runs{}, err
 	}
 	return sample.Run(design, func(x []float64) ([]float64, error) {
-		solution, err := Solve(Input{x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]})
+		in := Input{x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]}
+		m, err := in.equilibrium()
 		if err != nil {
 			return nil, err
 		}
-		return []float64{solution.Sag}, nil
+		sag, _ := m.curve.sag()
+		return []float64{sag * in.Span}, nil
 	}, sample.Options{Names: []string{"sag"}, Progress: options.Progress})
 }

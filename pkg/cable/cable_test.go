@@ -64,8 +64,8 @@ func TestElasticCatenary(t *testing.T) {
 		if math.Abs(got.Sag/sag-1) > 2e-8 || math.Abs(got.Length/c.length-1) > 1e-10 || math.Abs(got.SagPoint[0]-x) > 1e-5*c.length {
 			t.Errorf("%+v: sag %v at %v, length %v; want sag %v at x = %v", c, got.Sag, got.SagPoint, got.Length, sag, x)
 		}
-		for i, point := range got.Shape(12) {
-			if x, z := at(c.length * float64(i) / 11); math.Hypot(point[0]-x, point[2]-z) > 1e-7*sag || point[1] != 0 {
+		for i, point := range got.Shape {
+			if x, z := at(c.length * float64(i) / 200); math.Hypot(point[0]-x, point[2]-z) > 1e-7*sag || point[1] != 0 {
 				t.Errorf("%+v: point %d is %v, want (%v, 0, %v)", c, i, point, x, z)
 			}
 		}

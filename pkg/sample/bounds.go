@@ -43,7 +43,7 @@ func (b Bounds) Match(t *dataset.Table) (inputs *dataset.Table, byPosition bool,
 		inputs, err = t.Select(names...)
 		return inputs, false, err
 	}
-	if err := checkPositions(t, names); err != nil {
+	if err := b.checkPositions(t); err != nil {
 		return nil, false, fmt.Errorf("%w; expected the columns %s, in that order or named so in a header", err, strings.Join(names, ", "))
 	}
 	inputs = dataset.New(t.Rows, len(names))
@@ -54,8 +54,9 @@ func (b Bounds) Match(t *dataset.Table) (inputs *dataset.Table, byPosition bool,
 	return inputs, true, nil
 }
 
-func checkPositions(t *dataset.Table, names []string) error {
-	if t.Cols != len(names) && (t.Cols != len(names)+1 || !endsWithRunNumbers(t)) {
+func (b Bounds) checkPositions(t *dataset.Table) error {
+	names := b.Names()
+	if t.Cols != len(names) && (t.Cols != len(names)+1 || !b.endsWithRunNumbers(t)) {
 		return fmt.Errorf("the inputs have %d columns", t.Cols)
 	}
 	for j, header := range t.Names {
@@ -79,12 +80,23 @@ func firstWord(header string) string {
 	return header
 }
 
-// endsWithRunNumbers reports whether the last column can number the runs and the first cannot.
-func endsWithRunNumbers(t *dataset.Table) bool {
+// endsWithRunNumbers reports whether the one extra column is the last, and numbers the runs.
+// If the first could number them too, the other columns must fit the bounds better without the last.
+func (b Bounds) endsWithRunNumbers(t *dataset.Table) bool {
 	numbersRuns := func(column []float64) bool {
 		slices.Sort(column)
 		return !slices.ContainsFunc(column, func(v float64) bool { return v < 0 || v != math.Trunc(v) }) &&
 			len(slices.Compact(column)) == t.Rows
 	}
-	return numbersRuns(t.Column(t.Cols-1)) && !numbersRuns(t.Column(0))
+	outside := func(firstColumn int) (count int) {
+		for i := range t.Rows {
+			for j, bound := range b {
+				if v := t.At(i, firstColumn+j); v < bound.Min || v > bound.Max {
+					count++
+				}
+			}
+		}
+		return count
+	}
+	return numbersRuns(t.Column(t.Cols-1)) && (!numbersRuns(t.Column(0)) || outside(0) < outside(1))
 }

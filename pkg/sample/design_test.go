@@ -82,6 +82,7 @@ func TestMatch(t *testing.T) {
 		{[]string{"tension", "rise"}, []float64{1, 2}, []float64{1, 2}},
 		{[]string{"H (N)", "h (m)"}, []float64{1, 2}, []float64{1, 2}},
 		{nil, []float64{0.5, 2, 7}, []float64{0.5, 2}},
+		{nil, []float64{3, 10, 1}, []float64{3, 10}},
 		{[]string{"h (m)", "H (N)"}, []float64{1, 2}, nil},
 		{[]string{"h", "tension"}, []float64{1, 2}, nil},
 		{nil, []float64{1}, nil},

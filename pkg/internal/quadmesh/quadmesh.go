@@ -88,11 +88,11 @@ func (r Region) pack() (points []point, lining int) {
 	for _, seed := range r.Seeds {
 		keep(seed)
 	}
-	for i := 0; i < len(queue); i++ {
+	for i := 0; len(queue) > 0; i, queue = i+1, queue[1:] {
 		if i <= len(r.Seeds) {
 			lining = len(points)
 		}
-		seed := queue[i]
+		seed := queue[0]
 		step, along := r.Size(seed.At), seed.Along
 		for turn := 0; turn < 4 && seed.Layers > 0; turn++ {
 			p := point{seed.At[0] + step*along[0], seed.At[1] + step*along[1]}
