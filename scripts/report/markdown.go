@@ -14,7 +14,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/wyatt915/treeblood"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
@@ -29,14 +28,12 @@ var (
 	// an environment, and inline maths.
 	mathsOrCode = regexp.MustCompile("(?s)```.*?```|``.*?``|`[^`]*`|" + `\\\$|\$\$(.+?)\$\$|` +
 		`(\\begin\{(?:equation|align|gather)\*?\}.*?\\end\{(?:equation|align|gather)\*?\})|\$((?:\\.|[^$\\\n]|\n[^$\n])+)\$`)
-	equationTag  = regexp.MustCompile(`\\tag\{([^}]*)\}`)
-	plainWrapper = regexp.MustCompile(`\\(begin|end)\{equation\*?\}`)
 	goBlock      = regexp.MustCompile(`(?s)<code class="language-go">(.*?)</code>`)
 	notebookLink = regexp.MustCompile(`href="([^":/]*)\.ipynb(#[^"]*)?"`)
 	imageSource  = regexp.MustCompile(`(<img [^>]*?src=")([^"]*)"`)
 )
 
-// markdown converts Jupyter's Markdown, with its TeX as MathML, which browsers draw unaided.
+// markdown converts Jupyter's Markdown, with its TeX drawn as SVG.
 func markdown(text string) string {
 	var formulas []string
 	text = mathsOrCode.ReplaceAllStringFunc(text, func(match string) string {
@@ -46,7 +43,7 @@ func markdown(text string) string {
 			return match
 		}
 		mark := fmt.Sprintf("\uE000%d\uE001", len(formulas))
-		formulas = append(formulas, mark, mathML(tex, parts[3] == ""))
+		formulas = append(formulas, mark, formula(tex, parts[3] == ""))
 		return mark
 	})
 	var converted bytes.Buffer
@@ -55,22 +52,6 @@ func markdown(text string) string {
 		return "<code>" + highlight(html.UnescapeString(goBlock.FindStringSubmatch(block)[1])) + "</code>"
 	})
 	return strings.NewReplacer(formulas...).Replace(notebookLink.ReplaceAllString(page, `href="$1.html$2"`))
-}
-
-func mathML(tex string, displayed bool) string {
-	var number string
-	if tag := equationTag.FindStringSubmatch(tex); tag != nil {
-		number = "<span>(" + html.EscapeString(tag[1]) + ")</span>"
-	}
-	formula, err := treeblood.TexToMML(plainWrapper.ReplaceAllString(equationTag.ReplaceAllString(tex, ""), ""), nil, displayed, displayed)
-	if err != nil || strings.Contains(formula, "<merror") {
-		fmt.Fprintf(os.Stderr, "warning: this formula is shown as TeX, because it does not convert: %q\n", tex)
-		formula = "<code>" + html.EscapeString(tex) + "</code>"
-	}
-	if formula = strings.TrimSpace(formula); displayed {
-		return `<span class="equation">` + formula + number + "</span>"
-	}
-	return formula
 }
 
 // embedImages puts the pictures that a Markdown cell names into the page.

@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"codeberg.org/go-fonts/latin-modern/lmmath"
 	"github.com/google/renameio/v2"
 )
 
@@ -29,7 +28,6 @@ var pageTemplate = template.Must(template.New("").Parse(pageSource))
 type page struct {
 	Title, Failure string
 	Body           template.HTML
-	MathsFont      template.URL
 	Reports        []listing
 }
 
@@ -48,9 +46,6 @@ var (
 )
 
 func (p page) write(path string) error {
-	if strings.Contains(string(p.Body), "<math") {
-		p.MathsFont = template.URL("data:font/otf;base64," + base64.StdEncoding.EncodeToString(lmmath.TTF))
-	}
 	var text bytes.Buffer
 	if err := pageTemplate.Execute(&text, p); err != nil {
 		return err
