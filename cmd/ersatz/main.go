@@ -9,8 +9,9 @@ import (
 )
 
 type commands struct {
+	Inspect  inspectCommand  `cmd:"" help:"Print as JSON how a table or a mesh is read."`
 	Simulate simulateCommand `cmd:"" help:"Run one of the papers' simulators on a table of inputs."`
-	Init initCommand `cmd:"" help:"Write the notebooks, a go.mod and the kernel into a folder."`
+	Init     initCommand     `cmd:"" help:"Write the notebooks, a go.mod and the kernel into a folder."`
 }
 
 func main() {

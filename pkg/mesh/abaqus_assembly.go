@@ -159,7 +159,7 @@ func (s *abaqusScope) appendTo(m *Mesh) (err error) {
 		return err
 	}
 	for _, p := range s.points {
-		v := r3.Vec{X: p[0], Y: p[1], Z: p[2]}
+		v := vec(p)
 		for _, move := range s.moves {
 			v = move(v)
 		}

@@ -90,25 +90,40 @@ func (m *Mesh) fits(values []float64, components ...int) (fits []Field) {
 	return fits
 }
 
+// FieldNames returns the names of the fields in the file's order.
+func (m *Mesh) FieldNames() []string {
+	names := make([]string, len(m.Fields))
+	for i, f := range m.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
 // Field returns the field of the given name.
 func (m *Mesh) Field(name string) (Field, error) {
-	var names []string
-	var found []Field
-	for _, f := range m.Fields {
-		if names = append(names, f.Name); f.Name == name {
-			found = append(found, f)
-		}
-	}
+	found := slices.DeleteFunc(slices.Clone(m.Fields), func(f Field) bool { return f.Name != name })
 	switch len(found) {
 	case 0:
-		return Field{}, fmt.Errorf("no field %q; the fields are %q", name, names)
+		return Field{}, fmt.Errorf("no field %q; the fields are %q", name, m.FieldNames())
 	case 1:
 		return found[0], nil
 	}
 	return Field{}, fmt.Errorf("one field on the %v and one on the %v are named %q; expected only one", found[0].Location, found[1].Location, name)
 }
 
+func (m *Mesh) checkFields() error {
+	for _, f := range m.Fields {
+		if err := m.checkField(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (m *Mesh) checkField(f Field) error {
+	if f.Location < OnPoints || f.Location > OnElementNodes {
+		return fmt.Errorf("field %q is at the unknown %v", f.Name, f.Location)
+	}
 	if n := m.Count(f.Location); f.Components < 0 || len(f.Values)%f.width() != 0 || len(f.Values)/f.width() != n {
 		return fmt.Errorf("field %q has %d values; expected %d for each of %d %v", f.Name, len(f.Values), f.width(), n, f.Location)
 	}

@@ -1,6 +1,9 @@
 package mesh
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Kind is the shape of a cell. Its value is VTK's cell type.
 type Kind uint8
@@ -34,11 +37,13 @@ const (
 // vertex stands for a cell with no extent while a file is read. No finished mesh has one.
 const vertex Kind = 1
 
-var kinds = [256]struct {
+type kindFacts struct {
 	name             string
 	linear           Kind
 	dimension, nodes int
-}{
+}
+
+var kinds = [256]kindFacts{
 	Line:         {"line", Line, 1, 2},
 	Triangle:     {"triangle", Triangle, 2, 3},
 	Quad:         {"quad", Quad, 2, 4},
@@ -86,4 +91,18 @@ func kindWith(dimension, nodes int) (Kind, bool) {
 		}
 	}
 	return 0, false
+}
+
+func parseKind(name string) (Kind, error) {
+	var names []string
+	for k, facts := range kinds {
+		if facts.name == "" {
+			continue
+		}
+		if facts.name == name {
+			return Kind(k), nil
+		}
+		names = append(names, facts.name)
+	}
+	return 0, fmt.Errorf("expected one of %s", strings.Join(names, ", "))
 }

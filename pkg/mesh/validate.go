@@ -41,12 +41,7 @@ func (m *Mesh) Validate() error {
 	if err := checkSets(m.CellSets, m.NumCells(), OnCells); err != nil {
 		return err
 	}
-	for _, f := range m.Fields {
-		if err := m.checkField(f); err != nil {
-			return err
-		}
-	}
-	return nil
+	return m.checkFields()
 }
 
 // PointLabel returns the file's own number of point i, or i if the file has none.

@@ -7,36 +7,30 @@ import (
 	"strings"
 )
 
-// Separator stands before each option.
-const Separator = "::"
+// separator stands before each option.
+const separator = "::"
 
 // Option is one "name=value", or a bare name.
 type Option struct{ Name, Value string }
 
 // Split returns the path and the options of spec. The name of a file that exists has no options.
 func Split(spec string) (path string, options []Option) {
-	path, rest, found := strings.Cut(spec, Separator)
+	path, rest, found := strings.Cut(spec, separator)
 	if !found {
 		return spec, nil
 	}
 	if _, err := os.Stat(spec); err == nil {
 		return spec, nil
 	}
-	for option := range strings.SplitSeq(rest, Separator) {
+	for option := range strings.SplitSeq(rest, separator) {
 		name, value, _ := strings.Cut(option, "=")
 		options = append(options, Option{name, value})
 	}
 	return path, options
 }
 
-// Join is the inverse of Split.
-func Join(path string, options []Option) string {
-	parts := []string{path}
-	for _, o := range options {
-		parts = append(parts, o.Name+"="+o.Value)
-	}
-	return strings.Join(parts, Separator)
-}
+// String returns the option as it follows a path.
+func (o Option) String() string { return separator + o.Name + "=" + o.Value }
 
 // Extension returns the extension of spec's path in lower case.
 func Extension(spec string) string {

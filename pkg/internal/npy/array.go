@@ -36,7 +36,7 @@ func Read(r io.Reader, size int64) (Array, error) {
 
 // ReadValues fills values from numbers of type t.
 func ReadValues(r io.Reader, t Type, values []float64) (err error) {
-	if t == Float64 {
+	if t == TypeOf[float64]() {
 		_, err = io.ReadFull(r, Memory(values))
 	} else {
 		const blockSize = 1 << 13

@@ -27,9 +27,6 @@ func Memory[T Number](values []T) []byte {
 
 var bigEndianHost = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 
-// Float64 is the type of a float64 in this machine's memory.
-var Float64 = Type{Class: 'f', Size: 8, BigEndian: bigEndianHost}
-
 // Decode fills values from data, which holds as many numbers of type t.
 func Decode[T Number](values []T, data []byte, t Type) {
 	switch [2]byte{t.Class, byte(t.Size)} {
@@ -91,4 +88,15 @@ func half(bits uint16) float64 {
 		return math.Inf(int(sign))
 	}
 	return math.NaN()
+}
+
+// TypeOf returns the type of a T in this machine's memory.
+func TypeOf[T Number]() Type {
+	t := Type{Class: 'u', Size: int(unsafe.Sizeof(T(0))), BigEndian: bigEndianHost}
+	if one := T(1); one/2 != 0 {
+		t.Class = 'f'
+	} else if -one < 0 {
+		t.Class = 'i'
+	}
+	return t
 }

@@ -13,24 +13,24 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxFileSize is the size of the largest file that is read into memory whole.
-const MaxFileSize = 8 << 30
+// maxFileSize is the size of the largest file that is read into memory whole.
+const maxFileSize = 8 << 30
 
-// ReadRaw returns the bytes of a file.
-func ReadRaw(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > MaxFileSize {
-		return "", fmt.Errorf("the file has %d bytes; the limit is %d GiB", info.Size(), MaxFileSize>>30)
+// Decode returns the content of a file, decoded to UTF-8 if it has a byte-order mark and else unchanged.
+func Decode(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
+		return "", fmt.Errorf("the file has %d bytes; the limit is %d GiB", info.Size(), maxFileSize>>30)
 	}
 	data, err := os.ReadFile(path)
+	if err == nil && len(data) > 0 && data[0] >= 0xEF { // Spares a copy where there can be no mark.
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	return String(data), err
 }
 
-// ReadFile returns the text of a file, decoded as its byte-order mark says and with lines that end in "\n" or "\r\n".
+// ReadFile returns the decoded text of a file, with lines that end in "\n" or "\r\n".
 func ReadFile(path string) (string, error) {
-	text, err := ReadRaw(path)
-	if err == nil && text != "" && text[0] >= 0xEF { // Spares a copy where there can be no mark.
-		text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text)
-	}
+	text, err := Decode(path)
 	if returns := strings.Count(text, "\r"); returns > 0 && returns > strings.Count(text, "\r\n") {
 		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 	}

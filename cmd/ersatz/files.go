@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/mesh"
+)
+
+// fileOptionsHelp describes what may follow the name of any file that a command reads.
+const fileOptionsHelp = `Options follow a file's name, each after "::", as in runs.csv::columns=a,b::decimal=comma.
+
+  tables   columns=, drop= (names, positions or ranges), header=yes|no, skip=LINES, decimal=point|comma,
+           delimiter=comma|semicolon|tab|space|pipe, empty=keep, sheet=, array=, components=N,
+           layout=columns|long|components-first
+  results  'runs/*.vtu::field=NAME', or a folder: a mesh file per run
+  meshes   .vtu, .vtk, .msh, .inp; points.npy::cells=cells.npy; points.csv::cells=curve; grid:50x40`
+
+func readResults(pattern string) (mesh.Results, error) {
+	return mesh.ResultReader{Progress: progress("reading")}.Read(pattern)
+}
+
+// readTable reads a table file, or a field from a mesh file per run.
+func readTable(path string) (*dataset.Table, error) {
+	if !mesh.IsResults(path) {
+		return dataset.Read(path)
+	}
+	results, err := readResults(path)
+	return results.Values, err
+}
+
+// readRuns pairs two things that readTable takes, and sets aside the rows that are not finite.
+func readRuns(inputs, outputs string) (dataset.Runs, error) {
+	if !mesh.IsResults(outputs) {
+		return dataset.ReadRuns(inputs, outputs)
+	}
+	x, err := dataset.Read(inputs)
+	if err != nil {
+		return dataset.Runs{}, err
+	}
+	y, err := readTable(outputs)
+	if err != nil {
+		return dataset.Runs{}, err
+	}
+	runs, err := dataset.Pair(x, y)
+	if err != nil {
+		return dataset.Runs{}, fmt.Errorf("%s and %s: %w", inputs, outputs, err)
+	}
+	return runs, nil
+}

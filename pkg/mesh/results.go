@@ -1,0 +1,163 @@
+package mesh
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
+	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
+)
+
+// Results is one field from a mesh file per run.
+type Results struct {
+	// Values has a row per file.
+	Values *dataset.Table
+	Files  []string
+	// Mesh is that of the first run, and Field the field on it.
+	Mesh  *Mesh
+	Field Field
+}
+
+// ResultReader reads a field from one .vtu, .vtk or .msh file per run.
+type ResultReader struct {
+	// Field names the field, unless "::field=NAME" follows the pattern. Default: the only one.
+	Field string
+	// Progress is told of each file read. Default: none.
+	Progress func(done, total int)
+}
+
+var resultExtensions = []string{".vtu", ".vtk", ".msh"}
+
+// IsResults reports whether pattern stands for mesh files with results rather than for a table.
+func IsResults(pattern string) bool {
+	path, _ := filespec.Split(pattern)
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || slices.Contains(resultExtensions, filespec.Extension(pattern))
+}
+
+// ReadResults reads a field from the files of a folder or a pattern, such as "runs/*.vtu::field=T".
+func ReadResults(pattern string) (Results, error) { return ResultReader{}.Read(pattern) }
+
+// Read takes the files in natural order: run2 before run10. Their points may differ, their cells may not.
+func (r ResultReader) Read(pattern string) (Results, error) {
+	pattern, options := filespec.Split(pattern)
+	for _, o := range options {
+		if r.Field = o.Value; o.Name != "field" {
+			return Results{}, fmt.Errorf("%s: option %s: unknown; expected field", pattern, o.Name)
+		}
+	}
+	files, err := resultFiles(pattern)
+	if err != nil {
+		return Results{}, plaintext.InFile(pattern, err)
+	}
+	results := Results{Files: files}
+	if results.Mesh, results.Field, err = r.readRun(files[0]); err != nil {
+		return Results{}, err
+	}
+	r.Field = results.Field.Name
+	cols := len(results.Field.Values)
+	if len(files)*cols > npy.MaxValues {
+		return Results{}, fmt.Errorf("%s: %d runs of %d values are past the limit in memory of %d", pattern, len(files), cols, npy.MaxValues)
+	}
+	results.Values = dataset.New(len(files), cols)
+	results.Values.Components = results.Field.Components
+	var mutex sync.Mutex
+	done := 0
+	if err := plaintext.Each(len(files), func(i int) error {
+		err := r.fill(results, i)
+		mutex.Lock()
+		defer mutex.Unlock()
+		if done++; r.Progress != nil {
+			r.Progress(done, len(files))
+		}
+		return err
+	}); err != nil {
+		return Results{}, err
+	}
+	return results, nil
+}
+
+func (r ResultReader) fill(results Results, i int) (err error) {
+	first, m, f := results.Mesh, results.Mesh, results.Field
+	if i > 0 {
+		if m, f, err = r.readRun(results.Files[i]); err != nil {
+			return err
+		}
+	}
+	if len(m.Points) != len(first.Points) || !slices.Equal(m.Nodes, first.Nodes) || !slices.Equal(m.Kinds, first.Kinds) {
+		return fmt.Errorf("%s: its %d points and %d cells differ from the %d and %d of %s; expected the same mesh, numbered alike, in every run",
+			results.Files[i], len(m.Points), m.NumCells(), len(first.Points), first.NumCells(), results.Files[0])
+	}
+	if f.Location != results.Field.Location || f.Components != results.Field.Components {
+		return fmt.Errorf("%s: field %q has %d components on the %v; expected %d on the %v as in %s",
+			results.Files[i], f.Name, f.Components, f.Location, results.Field.Components, results.Field.Location, results.Files[0])
+	}
+	copy(results.Values.Row(i), f.Values)
+	return nil
+}
+
+func (r ResultReader) readRun(path string) (*Mesh, Field, error) {
+	m, err := Read(path)
+	if err != nil {
+		return nil, Field{}, err
+	}
+	if r.Field == "" && len(m.Fields) == 1 {
+		return m, m.Fields[0], nil
+	}
+	if r.Field == "" {
+		return nil, Field{}, fmt.Errorf("%s: the fields are %q; add ::field=NAME to the file name", path, m.FieldNames())
+	}
+	f, err := m.Field(r.Field)
+	if err != nil {
+		return nil, Field{}, plaintext.InFile(path, err)
+	}
+	return m, f, nil
+}
+
+// resultFiles returns the matches of a pattern, or a folder's files of the first of resultExtensions that it has.
+func resultFiles(pattern string) (files []string, err error) {
+	info, statErr := os.Stat(pattern)
+	switch {
+	case statErr != nil:
+		files, err = filepath.Glob(pattern)
+	case !info.IsDir():
+		return []string{pattern}, nil
+	default:
+		var entries []os.DirEntry
+		entries, err = os.ReadDir(pattern)
+		for i := 0; i < len(resultExtensions) && files == nil; i++ {
+			for _, entry := range entries {
+				if filespec.Extension(entry.Name()) == resultExtensions[i] {
+					files = append(files, filepath.Join(pattern, entry.Name()))
+				}
+			}
+		}
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return strings.HasPrefix(filepath.Base(file), ".") })
+	if err == nil && len(files) == 0 {
+		err = errors.New("found no file; expected a .vtu, .vtk or .msh file per run")
+	}
+	slices.SortStableFunc(files, compareNaturally)
+	return files, err
+}
+
+var numberOrText = regexp.MustCompile(`\d+|\D+`)
+
+func compareNaturally(a, b string) int {
+	return slices.CompareFunc(numberOrText.FindAllString(a, -1), numberOrText.FindAllString(b, -1), func(x, y string) int {
+		if x[0]-'0' > 9 || y[0]-'0' > 9 {
+			return strings.Compare(x, y)
+		}
+		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
+	})
+}
