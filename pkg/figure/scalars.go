@@ -57,24 +57,15 @@ func (p Panel) scalars(sc *scene, lastElement, categorical bool) (scalars, error
 	case categorical && sc.mesh.NumCells() > 0:
 		return scalars{majority(sc.mesh, f), true}, nil
 	case f.Location == mesh.OnElementNodes:
-		if f, err = onPoints(sc.mesh, f, lastElement); err != nil {
+		ontoPoints := sc.mesh.Averaged
+		if lastElement {
+			ontoPoints = sc.mesh.LastCellWins
+		}
+		if f, err = ontoPoints(f); err != nil {
 			return scalars{}, err
 		}
 	}
 	return scalars{values: sc.Spread(f.Values)}, nil
-}
-
-func onPoints(m *mesh.Mesh, f mesh.Field, last bool) (mesh.Field, error) {
-	sum, count := make([]float64, len(m.Points)), make([]float64, len(m.Points))
-	for i, n := range m.Nodes {
-		if last {
-			sum[n], count[n] = 0, 0
-		}
-		sum[n] += f.Values[i]
-		count[n]++
-	}
-	floats.Div(sum, count)
-	return mesh.Field{Values: sum}, nil
 }
 
 // majority gives each cell the commonest category of its nodes, since categories cannot be interpolated.

@@ -43,24 +43,20 @@ func compact(img *image.RGBA) image.Image {
 // countShades returns the distinct colours and which of them each pixel has, or nil if there are too many.
 func countShades(img *image.RGBA) ([]shade, []uint16) {
 	var shades []shade
-	// An open hash table from a pixel to its id + 1. A map would take a tenth of a small figure's time.
-	const bits = 17
-	slots, pixels := make([]uint16, 1<<bits), []uint32{0}
+	known := map[uint32]uint16{}
 	ids := make([]uint16, len(img.Pix)/4)
 	for i := 0; i < len(ids); {
 		pixel := binary.LittleEndian.Uint32(img.Pix[4*i:])
-		slot := pixel * 2654435761 >> (32 - bits)
-		for slots[slot] != 0 && pixels[slots[slot]] != pixel {
-			slot = (slot + 1) % (1 << bits)
-		}
-		if slots[slot] == 0 {
+		id, ok := known[pixel]
+		if !ok {
 			if len(shades) == maxShades {
 				return nil, nil
 			}
-			slots[slot], pixels = uint16(len(pixels)), append(pixels, pixel)
+			id = uint16(len(shades))
+			known[pixel] = id
 			shades = append(shades, shade{r: int32(pixel & 255), g: int32(pixel >> 8 & 255), b: int32(pixel >> 16 & 255), distance: math.MaxInt32})
 		}
-		id, start := slots[slot]-1, i
+		start := i
 		for ; i < len(ids) && binary.LittleEndian.Uint32(img.Pix[4*i:]) == pixel; i++ {
 			ids[i] = id
 		}
