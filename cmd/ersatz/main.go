@@ -12,6 +12,7 @@ type commands struct {
 	Inspect  inspectCommand  `cmd:"" help:"Print as JSON how a table or a mesh is read."`
 	Simulate simulateCommand `cmd:"" help:"Run one of the papers' simulators on a table of inputs."`
 	Init     initCommand     `cmd:"" help:"Write the notebooks, a go.mod and the kernel into a folder."`
+	Score    scoreCommand    `cmd:"" help:"Measure and draw where predictions differ from the truth."`
 }
 
 func main() {

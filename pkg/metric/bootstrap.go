@@ -74,10 +74,8 @@ func (b Bootstrap) ofMean(values []float64, mean float64) (Interval, error) {
 }
 
 const (
-	maxResamples = 100_000
-	// bootstrapValues bounds each matrix that a core holds.
-	bootstrapValues = 1 << 20
-	bootstrapWidth  = 256
+	maxResamples   = 100_000
+	bootstrapWidth = 256
 )
 
 // intervals returns an interval for each of the means, which are over runs. load gives the values
@@ -98,7 +96,7 @@ func (b Bootstrap) intervals(runs int, means []float64, load func(g *engine, fir
 		return nil, err
 	}
 	intervals := make([]Interval, len(means))
-	width := max(1, min(bootstrapWidth, bootstrapValues/max(runs, b.Resamples)))
+	width := max(1, min(bootstrapWidth, blockValues/max(runs, b.Resamples)))
 	strip := func(task int) error {
 		first := task * width
 		n := min(width, len(means)-first)
@@ -128,7 +126,7 @@ func (b Bootstrap) intervals(runs int, means []float64, load func(g *engine, fir
 // resample returns columns x resamples: each column's sum over each draw of the runs.
 func (b Bootstrap) resample(g *engine, values *tensors.Tensor) ([]float64, error) {
 	runs, cols := values.Shape().Dim(0), values.Shape().Dim(1)
-	batch := ceilDiv(b.Resamples, ceilDiv(b.Resamples, max(1, bootstrapValues/runs)))
+	batch := ceilDiv(b.Resamples, ceilDiv(b.Resamples, max(1, blockValues/runs)))
 	counts, err := g.input(batch, runs)
 	if err != nil {
 		return nil, err

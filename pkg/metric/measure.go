@@ -177,6 +177,5 @@ func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
 			e.SE[i] = math.Inf(1)
 		}
 	}
-	e.Summary, _ = e.summarise(stride(0, len(origin), 1))
-	e.Name, e.Share = "all", 1
+	e.Summary = e.overall("all")
 }

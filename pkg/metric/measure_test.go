@@ -163,12 +163,12 @@ func TestGroups(t *testing.T) {
 		t.Errorf("VectorPMSE = %v", got)
 	}
 	near(t, "second component", e.ByComponent()[1].MSE, 18.0/4)
-	region := must(e.Over("right", []int{1, 2}))
+	region := must(e.Over("right", []int{2, 3, 4, 5}))
 	near(t, "region's MSE", region.MSE, 6.0/6)
 	near(t, "region's share", region.Share, 6.0/31)
 	near(t, "region's Max", region.Max, 2)
-	if _, err := e.Over("outside", []int{3}); err == nil {
-		t.Error("a point past the end was accepted")
+	if _, err := e.Over("outside", []int{6}); err == nil {
+		t.Error("a column past the end was accepted")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 )
 
 // Summary describes the errors of a group of columns over all scored runs.
@@ -23,30 +24,31 @@ type Summary struct {
 	Unexplained float64
 	// R2 is 1 - Unexplained². For a constant truth it is 1 if the prediction is exact, else 0.
 	R2 float64
-	// Share is the group's part of the squared error of all columns, from 0 to 1.
+	// Share is the group's part of the squared error of all columns, from 0 to 1, or NaN if it has none.
 	Share float64
 }
 
 // Summaries is a list of groups that shows as one table.
 type Summaries []Summary
 
-// Over summarises the given points, counted from 0, with all their components.
-func (e *Errors) Over(name string, points []int) (Summary, error) {
-	if len(points) == 0 {
-		return Summary{}, fmt.Errorf("%q holds no point", name)
+// Over summarises the given columns, counted from 0, such as those of Mesh.InSet or Mesh.InRegion.
+func (e *Errors) Over(name string, columns []int) (Summary, error) {
+	if len(columns) == 0 {
+		return Summary{}, fmt.Errorf("%s holds no point", name)
 	}
-	if err := checkIndices("point", points, len(e.PMSE)/e.Components); err != nil {
-		return Summary{}, fmt.Errorf("%q: %w", name, err)
+	if err := checkIndices("column", columns, len(e.PMSE)); err != nil {
+		return Summary{}, fmt.Errorf("%s: %w", name, err)
 	}
-	return e.group(name, func(yield func(int) bool) {
-		for _, point := range points {
-			for c := range e.Components {
-				if !yield(point*e.Components + c) {
-					return
-				}
-			}
-		}
-	}), nil
+	return e.group(name, slices.Values(columns)), nil
+}
+
+// Weighted summarises all columns under other weights, given as in Options.
+func (e *Errors) Weighted(name string, weights []float64) (s Summary, err error) {
+	weighted := *e
+	if weighted.Weights, err = columnWeights(weights, len(e.PMSE), e.Components); err != nil {
+		return s, err
+	}
+	return weighted.overall(name), nil
 }
 
 // ByComponent summarises each component of a field. They are named from "component 1".
@@ -83,6 +85,12 @@ func (e *Errors) VectorPMSE() []float64 {
 		total[j/e.Components] += pmse
 	}
 	return total
+}
+
+func (e *Errors) overall(name string) Summary {
+	s, _ := e.summarise(stride(0, len(e.PMSE), 1))
+	s.Name, s.Share = name, 1
+	return s
 }
 
 func (e *Errors) group(name string, columns iter.Seq[int]) Summary {

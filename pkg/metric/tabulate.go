@@ -74,3 +74,44 @@ func (c *Comparison) Tabulate() (header []string, rows [][]string) {
 			strconv.Itoa(c.Better), strconv.Itoa(c.Worse), strconv.Itoa(len(c.Difference) - c.Better - c.Worse),
 		}}
 }
+
+// Tabulate gives a row per run. Rows count from 1, as in a file.
+func (r Runs) Tabulate() (header []string, rows [][]string) {
+	for _, run := range r {
+		rows = append(rows, []string{strconv.Itoa(run.Row + 1), number(run.SE), percent(run.Share)})
+	}
+	return []string{"row", "SE", "share"}, rows
+}
+
+// Tabulate gives a row per spot, with only what is known of them. Columns and rows count from 1.
+func (s Spots) Tabulate() (header []string, rows [][]string) {
+	rows = make([][]string, len(s))
+	add := func(name string, known func(Spot) bool, cell func(Spot) string) {
+		if known != nil && !slices.ContainsFunc(s, known) {
+			return
+		}
+		header = append(header, name)
+		for k, spot := range s {
+			if rows[k] = append(rows[k], ""); known == nil || known(spot) {
+				rows[k][len(header)-1] = cell(spot)
+			}
+		}
+	}
+	placed := func(p Spot) bool { return p.Place != nil }
+	add("place", placed, func(p Spot) string { return p.Place.String() })
+	axes := []string{"x", "y"}
+	if slices.ContainsFunc(s, func(p Spot) bool { return placed(p) && p.Place.Position[2] != 0 }) {
+		axes = append(axes, "z")
+	}
+	for axis, name := range axes {
+		add(name, placed, func(p Spot) string { return strconv.FormatFloat(p.Place.Position[axis], 'g', 5, 64) })
+	}
+	add("name", func(p Spot) bool { return p.Name != "" }, func(p Spot) string { return p.Name })
+	add("column", nil, func(p Spot) string { return strconv.Itoa(p.Column + 1) })
+	add("component", func(p Spot) bool { return p.Component > 0 }, func(p Spot) string { return strconv.Itoa(p.Component) })
+	add("PMSE", nil, func(p Spot) string { return number(p.PMSE) })
+	add("interval", func(p Spot) bool { return p.Interval != nil }, func(p Spot) string { return p.Interval.String() })
+	add("worst row", nil, func(p Spot) string { return strconv.Itoa(p.Worst.Row + 1) })
+	add("its share", nil, func(p Spot) string { return percent(p.Worst.Share) })
+	return header, rows
+}
