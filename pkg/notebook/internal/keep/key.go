@@ -117,9 +117,10 @@ func (s *survey) opaque(e *codec.Encoder, v reflect.Value) error {
 }
 
 // plainFunction matches the symbol of a function or method, and gives its package and first name.
-// Closures, bound methods and instances of generic functions carry values that cannot be seen.
+// Closures (f.func1, or f.1 once inlined), bound methods and
+// instances of generic functions carry values that cannot be seen.
 var (
-	plainFunction = regexp.MustCompile(`^((?:[^\[]*/)?[^./]+)\.(?:\(\*)?([\pL\pN_]+)\)?(?:\.[\pL\pN_]+)?$`)
+	plainFunction = regexp.MustCompile(`^((?:[^\[]*/)?[^./]+)\.(?:\(\*)?([\pL\pN_]+)\)?(?:\.[\pL_][\pL\pN_]*)?$`)
 	closureSuffix = regexp.MustCompile(`\.func\d+$`)
 	progressBar   = regexp.MustCompile(`/pkg/notebook\.\(\*bar\)\.`)
 )
