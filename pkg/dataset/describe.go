@@ -13,7 +13,7 @@ type Summary struct {
 	Columns    int      `json:"columns"`
 	Names      []string `json:"names,omitempty"`
 	Components int      `json:"components,omitempty"`
-	// TextColumns counts from 1 the columns that hold no number. They must be dropped before the table can be used.
+	// TextColumns counts from 1 the columns of labels or remarks. They must be dropped before the table can be used.
 	TextColumns []int `json:"text_columns,omitempty"`
 	// Notes say what was passed over or decided.
 	Notes []string `json:"notes,omitempty"`
@@ -49,7 +49,7 @@ func (r Reader) describe(path string) (Summary, error) {
 	}
 	var text []int
 	for _, j := range slices.Sorted(maps.Keys(s.flaws)) {
-		if s.Names != nil && r.Layout == RowPerRun && !slices.ContainsFunc(s.Column(j), func(v float64) bool { return !notFinite(v) }) {
+		if s.Names != nil && r.Layout == RowPerRun && s.isText(j) {
 			text = append(text, j+1)
 			delete(s.flaws, j)
 		}
@@ -61,4 +61,10 @@ func (r Reader) describe(path string) (Summary, error) {
 		return Summary{}, err
 	}
 	return Summary{s.Rows, s.Cols, s.Names, s.Components, text, s.notes}, nil
+}
+
+// isText tells a column of labels from a column of numbers with a slip in it.
+func (s *sheet) isText(j int) bool {
+	numbers := len(slices.DeleteFunc(s.Column(j), notFinite))
+	return numbers == 0 || s.flaws[j].count > 1 && 10*s.flaws[j].count >= numbers
 }

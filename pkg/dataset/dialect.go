@@ -74,6 +74,9 @@ func (r Reader) detectDelimiter(text string) (byte, error) {
 			continue
 		}
 		score := numericText(text, delimiter)
+		if delimiter == ' ' && best != noDelimiter { // Spaces also occur within text, so they must do clearly better.
+			score.length -= score.length / 4
+		}
 		if score.length < bestScore.length || score.length == bestScore.length && (best != noDelimiter || score.width < 2) {
 			continue
 		}

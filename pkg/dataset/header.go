@@ -22,9 +22,10 @@ type heading struct {
 
 var errHeaderInDoubt = errors.New("add ::header=yes or ::header=no to the file name")
 
+func (r record) filled() bool { return len(withoutTrailingBlanks(r.fields)) > 0 }
+
 func (r Reader) findHeading(sample []record) (heading, error) {
-	filled := func(r record) bool { return len(withoutTrailingBlanks(r.fields)) > 0 }
-	first := slices.IndexFunc(sample, filled)
+	first := slices.IndexFunc(sample, record.filled)
 	if first < 0 {
 		return heading{}, errors.New("the file is empty; expected rows of numbers")
 	}
@@ -32,21 +33,11 @@ func (r Reader) findHeading(sample []record) (heading, error) {
 	if !found {
 		return heading{}, fmt.Errorf("found no numbers from line %d (%.40q) on; expected rows of numbers", sample[first].from.line, sample[first].fields[0])
 	}
-	h := heading{width: len(shape), body: slices.IndexFunc(sample, shape.fits)}
-	if h.body < 0 {
-		h.body = slices.IndexFunc(sample, func(r record) bool { return r.numbers > 0 })
-	}
-	// Rows that are broken, or hold only missing values, are still rows.
-	for i := h.body - 1; i >= 0 && !shape.names(sample[i]); i-- {
-		if row := sample[i]; row.numbers > 0 && row.numbers >= row.texts && (row.numbers > 1 || classify(row.fields[0]) != textCell) || row.texts == 0 && filled(row) {
-			h.body = i
-		}
-	}
 	if r.Header == NoHeader {
-		h.body = first
-		return h, nil
+		return heading{width: len(shape), body: first}, nil
 	}
-	if h.chooseNames(sample, shape); h.names == nil {
+	h := heading{width: len(shape), body: shape.firstRow(sample)}
+	if h.chooseNames(sample); h.names == nil {
 		numbered, err := r.hasNumberedHeader(sample[h.body:])
 		if err != nil {
 			return h, err
@@ -58,14 +49,8 @@ func (r Reader) findHeading(sample []record) (heading, error) {
 			h.namesFromComment(sample)
 		}
 	}
-	if h.names != nil { // Empty rows below the header are the body's to judge.
-		for h.body > 0 && sample[h.body-1].from.line > h.line && !filled(sample[h.body-1]) {
-			h.body--
-		}
-	} else {
-		for h.body > 0 && sample[h.body-1].fields != nil && !filled(sample[h.body-1]) {
-			h.body--
-		}
+	for h.body > 0 && sample[h.body-1].fields != nil && !sample[h.body-1].filled() {
+		h.body-- // Rows of empty fields are the body's to judge.
 	}
 	return h, nil
 }
@@ -87,7 +72,7 @@ func rowShapeOf(sample []record) (rowShape, bool) {
 		votes := 0
 		for _, r := range sample {
 			if r.numbers > 0 && len(r.fields) == width {
-				votes += [...]int{numberCell: 1, textCell: -1}[classify(r.fields[j])]
+				votes += classify(r.fields[j]).vote()
 			}
 		}
 		shape[j] = votes >= 0
@@ -107,20 +92,47 @@ func (s rowShape) fits(r record) bool {
 	return true
 }
 
+// firstRow returns where the data starts: at the first sound row, or at the broken ones above it,
+// which must be reported and not passed over as titles.
+func (s rowShape) firstRow(sample []record) int {
+	first := slices.IndexFunc(sample, s.fits)
+	if first < 0 {
+		first = slices.IndexFunc(sample, func(r record) bool { return r.numbers > 0 })
+	}
+	for i := first - 1; i >= 0; i-- {
+		r, adjacent := sample[i], i == first-1 && len(sample[i].fields) == len(s)
+		switch {
+		case !r.filled():
+		case r.texts == 0, r.numbers >= r.texts && (adjacent || r.numbers > 1 || classify(r.fields[0]) != textCell),
+			adjacent && r.numbers > 0 && s.mostlyNumbers(r),
+			adjacent && i > 0 && s.names(sample[i-1]) && slices.ContainsFunc(r.fields, brokenValue.MatchString):
+			first = i
+		case s.names(r):
+			return first
+		}
+	}
+	return first
+}
+
+var brokenValue = regexp.MustCompile(`(?i)(^|\s)[-+~<>]?\p{Nd}+[.,．]\p{Nd}+$|^(failed|diverged|crashed|timeout|missing|\*+|\?+)$`)
+
 // names reports whether r is wide enough to be the header and is mostly text.
 func (s rowShape) names(r record) bool {
-	return r.texts > r.numbers && len(r.fields) >= len(s) && r.texts+r.numbers >= min(2, len(s)) && (r.numbers == 0 || !s.mostlyNumbers(r))
+	return r.texts > r.numbers && len(r.fields) >= len(s) && r.texts+r.numbers >= min(2, len(s))
 }
 
 func (s rowShape) mostlyNumbers(r record) bool {
 	votes := 0
 	for j, numeric := range s {
 		if numeric {
-			votes += [...]int{numberCell: 1, textCell: -1}[classify(r.fields[j])]
+			votes += classify(r.fields[j]).vote()
 		}
 	}
 	return votes >= 0
 }
+
+// vote counts for or against a column of numbers.
+func (c cellClass) vote() int { return [...]int{numberCell: 1, textCell: -1}[c] }
 
 var unit = regexp.MustCompile(`^([(\[].*|-+|%|°.?|.*/.*|[kMGmcµ]?(m|g|s|N|Pa|K|W|J|Hz)|deg|rad|units?)$`)
 
@@ -139,7 +151,7 @@ func doubtsAbout(fields []string) (doubts int) {
 var wideGap = regexp.MustCompile(`\s{2,}|\t`)
 
 // chooseNames takes the header from the block of text lines nearest above the body.
-func (h *heading) chooseNames(sample []record, shape rowShape) {
+func (h *heading) chooseNames(sample []record) {
 	end := h.body
 	for end > 0 && sample[end-1].texts == 0 {
 		end--
@@ -154,7 +166,7 @@ func (h *heading) chooseNames(sample []record, shape rowShape) {
 		fits := named <= h.width && len(fields) >= h.width && (named > 1 || h.width == 1 || lastFilled(sample[h.body:]) == 1)
 		// A line of another width right above delimited rows is a header that does not match them, not a title.
 		misfit := i == h.body-1 && named > 1 && (!spaced || named == h.width-1 && countsUp(sample[h.body:]))
-		if fits && (h.names == nil || len(h.names) != len(shape) || doubtsAbout(fields) < doubtsAbout(h.names)) || misfit {
+		if fits && (h.names == nil || doubtsAbout(fields) < doubtsAbout(h.names)) || misfit {
 			h.names, h.line = fields, sample[i].from.line
 		}
 	}
@@ -195,7 +207,7 @@ func numberedFrom(fields []string) int {
 func countsUp(rows []record) bool {
 	next := -1
 	for _, r := range rows {
-		if len(withoutTrailingBlanks(r.fields)) == 0 {
+		if !r.filled() {
 			continue
 		}
 		n, err := strconv.Atoi(r.fields[0])

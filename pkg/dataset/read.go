@@ -61,6 +61,12 @@ type Reader struct {
 // Options may follow the name; see Reader.
 func Read(path string) (*Table, error) { return Reader{}.Read(path) }
 
+// FilePath returns a file's name without the options that follow it.
+func FilePath(name string) string {
+	path, _ := filespec.Split(name)
+	return path
+}
+
 // Read reads a table. Missing values become NaN, and text in a chosen column is an error.
 func (r Reader) Read(path string) (*Table, error) {
 	s, err := r.read(path)

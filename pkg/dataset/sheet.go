@@ -12,7 +12,7 @@ import (
 // sheet is a table as a file has it, before columns are chosen.
 type sheet struct {
 	*Table
-	// flaws has the first cell of each column that is not a number. Such cells hold NaN.
+	// flaws has the cells with text, by column. They hold NaN.
 	flaws map[int]flaw
 	// notes say what was passed over or decided.
 	notes []string
@@ -20,9 +20,19 @@ type sheet struct {
 	runIDs []float64
 }
 
+// flaw is the first cell of a column that is not a number, and how many there are.
 type flaw struct {
-	line int
-	text string
+	line  int
+	text  string
+	count int
+}
+
+func (f flaw) and(later flaw) flaw {
+	if f.count == 0 {
+		return later
+	}
+	f.count += later.count
+	return f
 }
 
 func (s *sheet) notef(format string, args ...any) {

@@ -3,8 +3,6 @@ package mesh
 import (
 	"fmt"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // RegularGrid returns a grid of points one apart, with so many along x and, if given, y and z.
@@ -15,16 +13,17 @@ func RegularGrid(counts ...int) (*Mesh, error) {
 	}
 	axes := make([][]float64, len(counts))
 	for a, n := range counts {
-		axes[a] = evenAxis(n, 0, 1)
+		axes[a] = evenAxis(n, 0, float64(n-1))
 	}
 	return Grid(axes...)
 }
 
-func evenAxis(n int, origin, spacing float64) []float64 {
-	if n == 1 {
-		return []float64{origin}
+func evenAxis(n int, origin, length float64) []float64 {
+	axis := make([]float64, n)
+	for i := range axis {
+		axis[i] = origin + length*float64(i)/float64(max(n-1, 1))
 	}
-	return floats.Span(make([]float64, n), origin, origin+spacing*float64(n-1))
+	return axis
 }
 
 // Grid returns the grid with the given coordinates along x and, if given, y and z. x varies fastest.

@@ -103,7 +103,7 @@ func readGrid(shape string, options []filespec.Option) (*Mesh, error) {
 		if len(options) > 1 || options[0].Name != "size" || len(lengths) != len(counts) || !(length > 0) {
 			return nil, errors.New("expected only a length for each axis, like ::size=2x1")
 		}
-		axes[a] = evenAxis(n, 0, length/float64(max(n-1, 1)))
+		axes[a] = evenAxis(n, 0, length)
 	}
 	return Grid(axes...)
 }

@@ -295,7 +295,7 @@ func (f *legacyVTK) buildGrid() (*Mesh, error) {
 	}
 	for a, n := range f.dimensions {
 		if f.dataset == "STRUCTURED_POINTS" {
-			f.axes[a] = evenAxis(n, f.origin[a], f.spacing[a])
+			f.axes[a] = evenAxis(n, f.origin[a], f.spacing[a]*float64(n-1))
 		} else if len(f.axes[a]) != n {
 			return nil, fmt.Errorf("there are %d %c_COORDINATES; expected %d", len(f.axes[a]), 'X'+a, n)
 		}

@@ -1,0 +1,121 @@
+package dataset
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
+)
+
+// body parses the rows of data.
+type body struct {
+	width     int
+	numbers   notation
+	keepEmpty bool
+}
+
+// part is a piece of the body with room for its rows.
+type part struct {
+	scanner
+	room  int
+	data  []float64
+	flaws map[int]flaw
+}
+
+func (b body) parse(s scanner) (*sheet, error) {
+	chunks := []string{s.text}
+	if !strings.Contains(s.text, `"`) { // A quoted field may hold a line end.
+		chunks = plaintext.Chunks(s.text, "\n")
+	}
+	parts, room := make([]part, len(chunks)), 0
+	for i, chunk := range chunks {
+		lines := strings.Count(chunk, "\n")
+		rows := lines
+		if !strings.HasSuffix(chunk, "\n") {
+			rows++
+		}
+		rows = min(rows, (len(chunk)+1)/b.width)
+		parts[i] = part{scanner: scanner{text: chunk, delimiter: s.delimiter, line: s.line}, room: rows * b.width, flaws: map[int]flaw{}}
+		s.line, room = s.line+lines, room+parts[i].room
+	}
+	if room > npy.MaxValues {
+		return nil, fmt.Errorf("the table has up to %d values; the limit in memory is %d", room, npy.MaxValues)
+	}
+	data := make([]float64, room)
+	for i, rest := 0, data; i < len(parts); i++ {
+		parts[i].data, rest = rest[:0:parts[i].room], rest[parts[i].room:]
+	}
+	if err := plaintext.Each(len(parts), func(i int) error { return b.parsePart(&parts[i]) }); err != nil {
+		return nil, err
+	}
+	table, filled := &sheet{flaws: map[int]flaw{}}, 0
+	for _, p := range parts {
+		if len(p.data) > 0 && &p.data[0] != &data[filled] {
+			copy(data[filled:], p.data)
+		}
+		filled += len(p.data)
+		for j, f := range p.flaws {
+			table.flaws[j] = table.flaws[j].and(f)
+		}
+	}
+	table.Table = &Table{Rows: filled / b.width, Cols: b.width, Data: data[:filled]}
+	return table, nil
+}
+
+func (b body) parsePart(p *part) error {
+	for p.text != "" {
+		if n := len(p.data); n < cap(p.data) && b.parsePlainRow(&p.scanner, p.data[n:n+b.width]) {
+			p.data = p.data[:n+b.width]
+		} else if err := b.parseAnyRow(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parsePlainRow takes a line of nothing but numbers and delimiters, or reports that it is not one.
+func (b body) parsePlainRow(s *scanner, row []float64) bool {
+	text, delimiter, i := s.text, s.delimiter, 0
+	if delimiter == b.numbers.mark {
+		return false
+	}
+	for j := range row {
+		i = skipBlanks(text, i, delimiter)
+		v, n := plaintext.FloatPrefix(text[i:], b.numbers.mark)
+		if n == 0 {
+			return false
+		}
+		row[j], i = v, i+n
+		if i < len(text) && text[i] == delimiter && delimiter != noDelimiter {
+			i++
+		} else if j < len(row)-1 {
+			return false
+		}
+	}
+	if i = skipBlanks(text, i, delimiter); i < len(text) && text[i] != '\n' {
+		return false
+	}
+	s.text, s.line = text[min(i+1, len(text)):], s.line+1
+	return true
+}
+
+func (b body) parseAnyRow(p *part) error {
+	line := p.line
+	fields, _ := p.next()
+	filled := len(withoutTrailingBlanks(fields))
+	if filled == 0 && (len(fields) < b.width || !b.keepEmpty && p.delimiter != noDelimiter) {
+		return nil
+	}
+	if len(fields) < b.width || filled > b.width {
+		return fmt.Errorf("line %d has %d fields; expected %d", line, len(fields), b.width)
+	}
+	for j, field := range fields[:b.width] {
+		v, ok := b.numbers.value(field)
+		if !ok {
+			p.flaws[j] = p.flaws[j].and(flaw{line, field, 1})
+		}
+		p.data = append(p.data, v)
+	}
+	return nil
+}
