@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
+	"time"
 
 	"github.com/ersatz-lab/ersatz/pkg/figure"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
@@ -15,7 +17,7 @@ type scoreCommand struct {
 	Mesh  string `placeholder:"FILE" help:"Mesh file, 'points.npy::cells=cells.npy', a table of points, or 'grid:50x40'."`
 	Out   string `required:"" placeholder:"DIR" help:"Folder for summary.json, pointwise.csv, samples.csv, report.html and errors.vtu."`
 
-	On        string          `enum:"auto,points,cells,element-nodes" default:"auto" help:"Where on the mesh the values lie: ${enum}."`
+	On        string          `enum:"auto,points,cells,element-nodes" default:"auto" help:"The location of the values on the mesh: ${enum}."`
 	Weighted  bool            `help:"Weigh every mean over the mesh by length, area or volume."`
 	Region    []report.Region `sep:"none" placeholder:"NAME=X0:X1,Y0:Y1" help:"A box to summarise beside the mesh's sets. May be repeated."`
 	Train     string          `placeholder:"FILE" help:"Training outputs; adds the errors in their standardised units."`
@@ -30,7 +32,11 @@ type scoreCommand struct {
 
 var locations = map[string]*mesh.Location{"points": new(mesh.OnPoints), "cells": new(mesh.OnCells), "element-nodes": new(mesh.OnElementNodes)}
 
+func (c *scoreCommand) Help() string { return fileOptionsHelp }
+
 func (c *scoreCommand) Run() error {
+	// The heap is a few large arrays without pointers, so collecting early costs little and lowers the peak.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	drawing, err := c.drawing()
 	if err != nil {
 		return err
@@ -40,7 +46,7 @@ func (c *scoreCommand) Run() error {
 	}
 	score, err := report.Files{Truth: c.Truth, Pred: c.Pred, Mesh: c.Mesh, Train: c.Train, Baseline: c.Baseline}.Score(report.Options{
 		Location: locations[c.On], Weighted: c.Weighted, Regions: c.Region, Intervals: c.Intervals, Seed: c.Seed,
-		Drawing: drawing, Progress: progress("scoring"),
+		Drawing: drawing, Progress: stages("scoring"),
 	})
 	if err != nil {
 		return err
@@ -49,13 +55,26 @@ func (c *scoreCommand) Run() error {
 		return err
 	}
 	if n := len(score.SetAside); n > 0 {
-		fmt.Fprintf(os.Stderr, "%s: %d runs set aside; in row %d, %s\n", c.Truth, n, score.SetAside[0].Row+1, score.SetAside[0].Reason)
+		fmt.Fprintf(os.Stderr, "%s: %d of %d runs set aside; in row %d, %s\n", c.Truth, n, n+len(score.Rows), score.SetAside[0].Row+1, score.SetAside[0].Reason)
 	}
 	if n := len(score.Failed); n > 0 {
-		fmt.Fprintf(os.Stderr, "%s: the model failed on %d runs; in row %d, %s\n", c.Pred, n, score.Failed[0].Row+1, score.Failed[0].Reason)
+		fmt.Fprintf(os.Stderr, "%s: the model failed on %d of %d runs; in row %d, %s\n", c.Pred, n, len(score.Rows), score.Failed[0].Row+1, score.Failed[0].Reason)
 	}
 	_, err = fmt.Printf("MSE %.6g over %d runs of %d values\n", score.MSE, len(score.Rows), score.Values)
 	return err
+}
+
+// stages draws a bar for each stage of the work, once the work has taken a second.
+func stages(label string) func(done, total int) {
+	start, bar := time.Now(), progress(label)
+	return func(done, total int) {
+		if time.Since(start) > time.Second {
+			bar(done, total)
+		}
+		if done == total {
+			bar = progress(label)
+		}
+	}
 }
 
 func (c *scoreCommand) drawing() (report.Drawing, error) {

@@ -85,7 +85,7 @@ func checkScaler(scaler dataset.Scaler, cols int) error {
 	return nil
 }
 
-// columnWeights returns a weight per column, with the sum 1, from a weight per point or per column.
+// columnWeights returns a weight per column, with the mean 1, from a weight per point or per column.
 func columnWeights(weights []float64, cols, components int) ([]float64, error) {
 	if weights == nil {
 		return nil, nil
@@ -103,7 +103,7 @@ func columnWeights(weights []float64, cols, components int) ([]float64, error) {
 	for j := range perColumn {
 		perColumn[j] = weights[j/repeat]
 	}
-	floats.Scale(1/floats.Sum(perColumn), perColumn)
+	floats.Scale(float64(cols)/floats.Sum(perColumn), perColumn)
 	return perColumn, nil
 }
 

@@ -53,7 +53,7 @@ type Errors struct {
 	// Names and Components are those of the truth; Components is at least 1.
 	Names      []string
 	Components int
-	// Weights has a weight per column, with the sum 1, or is nil for equal weights.
+	// Weights has a weight per column, with the mean 1, or is nil for equal weights.
 	Weights []float64
 	// Scale has what each column's error was divided by, or is nil in physical units.
 	Scale []float64
@@ -136,9 +136,9 @@ func (e *Errors) sum(g *engine, truth, pred dataset.Source, skip []int, progress
 	return p, err
 }
 
-// runWeights returns what multiplies each column's squared physical error in SE.
+// runWeights returns what multiplies each column's squared physical error in the sum behind SE.
 func (e *Errors) runWeights(cols int) []float64 {
-	weights := slices.Repeat([]float64{1 / float64(cols)}, cols)
+	weights := slices.Repeat([]float64{1}, cols)
 	copy(weights, e.Weights)
 	for j, scale := range e.Scale {
 		weights[j] /= scale * scale
@@ -173,7 +173,7 @@ func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
 		p.R2[j] = rSquared(e.PMSE[j], p.Variance[j])
 	}
 	for i, se := range e.SE {
-		if math.IsNaN(se) {
+		if e.SE[i] /= float64(len(origin)); math.IsNaN(se) {
 			e.SE[i] = math.Inf(1)
 		}
 	}

@@ -97,18 +97,18 @@ func (e *Errors) group(name string, columns iter.Seq[int]) Summary {
 	s, weight := e.summarise(columns)
 	s.Name, s.Share = name, 0
 	if s.MSE > 0 {
-		s.Share = s.MSE * weight / e.MSE
+		s.Share = s.MSE * weight / (e.MSE * float64(len(e.PMSE)))
 	}
 	return s
 }
 
-// summarise pools the pointwise values of some columns, and returns their part of the total weight.
+// summarise pools the pointwise values of some columns, and returns their weight too.
 func (e *Errors) summarise(columns iter.Seq[int]) (s Summary, weight float64) {
 	var variance, squaredMean float64
 	p := &e.Point
 	for j := range columns {
 		s.Values++
-		w := 1 / float64(len(e.PMSE))
+		w := 1.0
 		if e.Weights != nil {
 			w = e.Weights[j]
 		}

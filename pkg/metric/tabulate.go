@@ -2,6 +2,7 @@ package metric
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -34,7 +35,7 @@ func (s Summaries) Tabulate() (header []string, rows [][]string) {
 // rSquaredText keeps the digits that tell good models apart.
 func rSquaredText(r2 float64) string {
 	if r2 > 0.99 && r2 < 1 {
-		return "1 - " + strconv.FormatFloat(1-r2, 'e', 1, 64)
+		return strconv.FormatFloat(r2, 'f', min(12, 2-int(math.Log10(1-r2))), 64)
 	}
 	return number(r2)
 }
@@ -53,8 +54,8 @@ func (e *Errors) Tabulate() (header []string, rows [][]string) {
 			header, row = append(header, name), append(row, strconv.Itoa(len(runs)))
 		}
 	}
-	count("runs set aside", e.SetAside)
-	count("runs the model failed", e.Failed)
+	count("set aside", e.SetAside)
+	count("failed", e.Failed)
 	return header, [][]string{row}
 }
 

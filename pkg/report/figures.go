@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"math"
+	"strings"
+	"unicode"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/figure"
@@ -17,13 +19,15 @@ func (s *Score) Map() figure.Contour {
 		figure.Panel{Field: s.field("", e.VectorPMSE(), 1), Note: fmt.Sprintf("MSE %.4g over %d runs", e.MSE, len(e.Rows))})
 }
 
-// ComponentMap draws any values with one per column, such as Point.Bias, in a panel per component.
+// ComponentMap draws any values with one per column, such as Point.Bias, in a panel per component,
+// each on its own scale.
 func (s *Score) ComponentMap(title string, values []float64, scale figure.Scale) figure.Contour {
 	panels := make([]figure.Panel, s.Components)
 	for c := range panels {
 		panels[c].Field = s.field("", values, s.Components)
 		if s.Components > 1 {
 			panels[c].Title, panels[c].Component = fmt.Sprintf("Component %d", c+1), c+1
+			panels[c].Scale = new(scale)
 		}
 	}
 	return s.contour(title, scale, panels...)
@@ -116,6 +120,8 @@ func (s *Score) label(quantity string, squared bool) string {
 	switch unit := s.Drawing.Unit; {
 	case unit == "":
 		return quantity
+	case squared && !strings.ContainsFunc(unit, func(r rune) bool { return !unicode.IsLetter(r) }):
+		return quantity + ", " + unit + "²"
 	case squared:
 		return fmt.Sprintf("%s, (%s)²", quantity, unit)
 	default:

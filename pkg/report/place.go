@@ -57,8 +57,15 @@ func (s *scoring) locate() error {
 }
 
 func fit(m *mesh.Mesh, at *mesh.Location, values, components int) (mesh.Field, error) {
+	if at == nil && values == len(m.Points)*max(1, components) && len(m.Points) != m.NumCells() {
+		at = new(mesh.OnPoints) // Even where, as in a single cell, there are as many element nodes.
+	}
 	if at == nil {
-		return m.FieldOf(make([]float64, values), components)
+		field, err := m.FieldOf(make([]float64, values), components)
+		if err != nil && (values%max(1, len(m.Points)) == 0 || m.NumCells() > 0 && values%m.NumCells() == 0) {
+			err = fmt.Errorf("%w (::components=N after the truth's name, or --on)", err)
+		}
+		return field, err
 	}
 	places := m.Count(*at)
 	if places == 0 || values%places != 0 || components > 1 && values != places*components {

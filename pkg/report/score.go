@@ -74,7 +74,7 @@ type Score struct {
 	Finished *metric.Errors
 	// WorstPoints has the values with the largest PMSE.
 	WorstPoints metric.Spots
-	// Worst is the run with the largest SE, and Sample a million values or all there are.
+	// Worst is the run with the largest SE, and Sample all the values, or two million of them.
 	Worst, Sample Values
 	// WorstRow is the row of Worst, counted from 0.
 	WorstRow int
@@ -215,9 +215,9 @@ func (s *scoring) read(windows []dataset.Window) (Values, error) {
 }
 
 // sampleWindows cuts each row into pieces of whole points and takes pieces at even steps, shifted
-// from row to row, for about a million values.
+// from row to row, for about two million values.
 func sampleWindows(rows []int, cols, components int) (windows []dataset.Window) {
-	const values, piecePoints = 1 << 20, 64
+	const values, piecePoints = 1 << 21, 64
 	step := (len(rows)*cols + values - 1) / values
 	piece := piecePoints * components
 	if step == 1 {
