@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
@@ -39,7 +41,20 @@ func (n Network) Predict(inputs *dataset.Table) (*dataset.Table, error) {
 	return predictor.Predict(inputs)
 }
 
-func (n Network) validate() error {
+// Unscaled returns the network that gives outputs in their original units, from one that was
+// trained on outputs scaled so.
+func (n Network) Unscaled(outputs dataset.Scaler) Network {
+	n.Weights = slices.Clone(n.Weights)
+	for j, scale := range outputs.Scale {
+		weights := neuron(n.Sizes, n.Weights, len(n.Sizes)-2, j)
+		floats.Scale(scale, weights)
+		weights[len(weights)-1] += outputs.Offset[j]
+	}
+	return n
+}
+
+// Validate says what is wrong with a network, if anything.
+func (n Network) Validate() error {
 	if len(n.Sizes) < 2 || slices.Min(n.Sizes) < 1 {
 		return fmt.Errorf("a network needs inputs, outputs and no empty layer, but has the sizes %v", n.Sizes)
 	}

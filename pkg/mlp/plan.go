@@ -20,6 +20,14 @@ const (
 	copiesOfWeights = 80
 )
 
+// DefaultMemory returns the bytes that training may use: 2 GB on a CPU and 16 GB on a GPU.
+func DefaultMemory() int64 {
+	if backend.OnGPU() {
+		return 16e9
+	}
+	return 2e9
+}
+
 // plan cuts the training of many seeds into pieces that suit the machine.
 type plan struct {
 	// padded may have extra neurons with zero weights, which get no gradient and stay zero.
@@ -31,10 +39,8 @@ type plan struct {
 func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
 	p := plan{padded: slices.Clone(sizes), workers: 1, slots: seeds, tile: runs}
 	multiple := 1
-	if backend.OnGPU() {
-		memory = cmp.Or(memory, 16e9)
-	} else {
-		memory = cmp.Or(memory, 2e9)
+	memory = cmp.Or(memory, DefaultMemory())
+	if !backend.OnGPU() {
 		multiple = p.fitCache(runs)
 	}
 	if backend.OnGo() {

@@ -43,7 +43,7 @@ func prediction(act Activation) func() (*Exec, error) {
 
 // Compile prepares the network for many calls of Predict.
 func (n Network) Compile() (*Predictor, error) {
-	if err := n.validate(); err != nil {
+	if err := n.Validate(); err != nil {
 		return nil, err
 	}
 	serial, err := backend.Serial()

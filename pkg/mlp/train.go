@@ -61,7 +61,7 @@ type Trainer struct {
 	// Tolerance ends L-BFGS when no component of the gradient is larger, and the others when the loss
 	// has not fallen by as much for more than 10 epochs. The default is 1e-4.
 	Tolerance float64
-	// Memory limits the bytes that training uses. The default is 2 GB on a CPU and 16 GB on a GPU.
+	// Memory limits the bytes that training uses. The default is DefaultMemory.
 	Memory int64
 }
 

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"runtime/debug"
 	"sync"
 )
 
@@ -26,3 +27,15 @@ var fingerprint = sync.OnceValues(func() (string, error) {
 
 // Fingerprint returns a text that changes whenever the executable does.
 func Fingerprint() (string, error) { return fingerprint() }
+
+// Version returns the version of ersatz in the executable, as Go recorded it.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/ersatz-lab/ersatz" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}

@@ -1,0 +1,65 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+)
+
+// Axis makes an input positive and takes its standardised logarithm, which is free of its unit.
+type Axis struct {
+	// The positive value is Sign x + Shift. Shift is 0 if the input never reaches 0.
+	Sign, Shift float64
+	// Below Floor, outside the data, the logarithm continues as a straight line.
+	Floor          float64
+	Centre, Spread float64
+}
+
+// NewAxis returns the axis of an input with these values.
+func NewAxis(values []float64) Axis {
+	a, lo, hi := Axis{Sign: 1, Spread: 1}, slices.Min(values), slices.Max(values)
+	if hi <= 0 {
+		a.Sign, lo, hi = -1, -hi, -lo
+	}
+	switch {
+	case lo > 0:
+		a.Floor = lo / 1000
+	case lo == hi:
+		a.Shift, a.Floor = 1, 1
+	case lo == 0:
+		a.Shift, a.Floor = hi/50, hi/100
+	default:
+		a.Shift, a.Floor = hi-2*lo, (hi-lo)/2
+	}
+	logs := make([]float64, len(values))
+	for i, v := range values {
+		logs[i] = a.position(v)
+	}
+	centre, spread := stat.PopMeanStdDev(logs, nil)
+	if a.Centre = centre; lo < hi && spread > 0 {
+		a.Spread = spread
+	}
+	return a
+}
+
+// position returns the standardised logarithm of a value.
+func (a Axis) position(x float64) float64 {
+	positive := a.Sign*x + a.Shift
+	log := math.Log(max(positive, a.Floor)) + max(min(positive/a.Floor-1, 0), -3)
+	return (log - a.Centre) / a.Spread
+}
+
+// positions returns those of a table's rows as [inputs, rows].
+func positions(axes []Axis, inputs *dataset.Table) dense.Matrix {
+	all := dense.New(len(axes), inputs.Rows)
+	for j, axis := range axes {
+		for i := range inputs.Rows {
+			all.Row(j)[i] = axis.position(inputs.At(i, j))
+		}
+	}
+	return all
+}

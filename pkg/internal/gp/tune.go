@@ -1,0 +1,110 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+)
+
+// prior is an independent normal belief about each hyperparameter, within hard limits.
+type prior struct {
+	mean, precision, lo, hi Kernel
+}
+
+func newPrior(axes []Axis, powers []float64) prior {
+	var p prior
+	add := func(mean, precision, lo, hi float64) {
+		p.mean, p.precision, p.lo, p.hi = append(p.mean, mean), append(p.precision, precision), append(p.lo, lo), append(p.hi, hi)
+	}
+	for range axes {
+		add(-1, 0.05, -10, 4)
+	}
+	for j, axis := range axes {
+		switch {
+		case powers != nil && !math.IsNaN(powers[j]):
+			add(powers[j], 1, powers[j], powers[j])
+		case axis.Shift == 0:
+			add(0.5, 2, -2, 4)
+		default:
+			add(1, 2, -2, 4)
+		}
+	}
+	for range axes {
+		add(0, 6, -4, 4)
+	}
+	for range axes {
+		add(0, 6, -4, 4)
+	}
+	for range singles {
+		add(0, 0, -40, 10)
+	}
+	return p
+}
+
+func (p prior) value(k Kernel) float64 {
+	sum := 0.0
+	for i, v := range k {
+		sum += p.precision[i] * (v - p.mean[i]) * (v - p.mean[i]) / 2
+	}
+	return sum
+}
+
+// starts lists where searches begin: from a smooth belief and from a rough one.
+func (p prior) starts() []Kernel {
+	smooth, rough := slices.Clone(p.mean), slices.Clone(p.mean)
+	copy(smooth.singles(), []float64{matern5: -3, matern3: -7, matern1: -10, nugget: -12})
+	copy(rough.singles(), []float64{matern5: 0, matern3: 0, matern1: -2, nugget: -4})
+	for j := range rough.block(logRate) {
+		rough[j] = 0.5 - math.Log(float64(rough.inputs()))/2
+	}
+	return []Kernel{smooth, rough}
+}
+
+// descend returns a kernel of locally greatest posterior, and the negative logarithm of that, by
+// damped Newton steps.
+func descend(l *likelihood, p prior, k Kernel, steps int) (Kernel, float64) {
+	const maxDamping, worthwhile = 1e3, 0.02
+	value, damping, idle := l.value(k)+p.value(k), 1.0, 0
+	for step := 0; step < steps && idle < 2 && damping < maxDamping && value < math.Inf(1); step++ {
+		gradient, information := l.derivatives()
+		for ; damping < maxDamping; damping *= 5 {
+			next := p.step(k, gradient, information, damping)
+			if nextValue := l.value(next) + p.value(next); nextValue < value {
+				if idle++; value-nextValue > worthwhile {
+					idle = 0
+				}
+				k, value, damping = next, nextValue, max(damping/3, 1e-3)
+				break
+			}
+		}
+	}
+	return k, value
+}
+
+// step takes one Newton step, in which a parameter that presses against its limit stays there.
+func (p prior) step(k, gradient Kernel, information dense.Matrix, damping float64) Kernel {
+	// The information understates the curvature for outputs that are smoother than the kernel expects.
+	const understated, held, longest = 1.5, 1e30, 2
+	system := dense.Of(len(k), len(k), slices.Clone(information.Data))
+	move := make(Kernel, len(k))
+	for i, v := range k {
+		move[i] = -gradient[i] - p.precision[i]*(v-p.mean[i])
+		floats.Scale(understated+damping, system.Row(i))
+		system.Row(i)[i] += p.precision[i] + damping*2
+		if v <= p.lo[i] && move[i] <= 0 || v >= p.hi[i] && move[i] >= 0 {
+			system.Row(i)[i] = held
+		}
+	}
+	factor, ok := dense.Factor(system)
+	if !ok {
+		return k
+	}
+	factor.Solve(dense.Of(1, len(k), move))
+	for i, v := range k {
+		move[i] = min(max(v+min(max(move[i], -longest), longest), p.lo[i]), p.hi[i])
+	}
+	return move
+}

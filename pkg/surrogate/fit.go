@@ -1,0 +1,184 @@
+// Package surrogate fits a model to the runs of a simulation with no settings, says how far to
+// trust it, and keeps it in a file.
+//
+// A model has a part for each output column, or a single part for a field. A part scales its
+// outputs, reduces a field to POD modes, and blends the learners that cross-validation favours.
+package surrogate
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/mlp"
+)
+
+// The limits of Fit.
+const (
+	MinRuns   = 4
+	MaxInputs = 200
+	MaxValues = 200_000_000
+)
+
+// Fit returns a model of the runs. It takes one Options or none.
+func Fit(runs dataset.Runs, options ...Options) (*Model, error) {
+	o, err := only(options)
+	if err != nil {
+		return nil, err
+	}
+	if runs, err = usable(runs); err != nil {
+		return nil, err
+	}
+	if err := o.check(runs.Inputs.Cols, len(partColumns(runs.Outputs))); err != nil {
+		return nil, err
+	}
+	m := newModel(runs, o)
+	if o.Recipe == PMSEPaper {
+		err = m.fitPaper(runs, o)
+	} else {
+		err = m.fitAuto(runs, o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// usable sets aside the runs that are not finite, and checks the limits.
+func usable(runs dataset.Runs) (dataset.Runs, error) {
+	if runs.Inputs == nil || runs.Outputs == nil || runs.Inputs.Cols == 0 || runs.Outputs.Cols == 0 {
+		return runs, fmt.Errorf("the runs need inputs and outputs")
+	}
+	if runs.Inputs.Cols > MaxInputs || len(runs.Outputs.Data) > MaxValues {
+		return runs, fmt.Errorf("a fit takes at most %d inputs and %d output values, but there are %d and %d",
+			MaxInputs, MaxValues, runs.Inputs.Cols, len(runs.Outputs.Data))
+	}
+	finite, err := dataset.Pair(runs.Inputs, runs.Outputs)
+	if err != nil {
+		return runs, err
+	}
+	finite.SetAside = slices.Concat(runs.SetAside, finite.SetAside)
+	if finite.Len() < MinRuns {
+		return runs, fmt.Errorf("a fit needs at least %d usable runs, but there are %d", MinRuns, finite.Len())
+	}
+	return finite, nil
+}
+
+// partColumns returns the first column of each part, whose others run up to the next part's first.
+func partColumns(outputs *dataset.Table) []int {
+	if outputs.IsField() {
+		return []int{0}
+	}
+	return span(0, outputs.Cols)
+}
+
+// partOutputs returns the columns of one part.
+func partOutputs(outputs *dataset.Table, part int) *dataset.Table {
+	if outputs.IsField() {
+		return outputs
+	}
+	return pickColumns(outputs, []int{part})
+}
+
+func (m *Model) fitPaper(runs dataset.Runs, o Options) error {
+	m.d.Used = span(0, runs.Inputs.Cols)
+	outputs, err := newEncoding(runs.Outputs, Linear, 0)
+	if err != nil {
+		return err
+	}
+	inputs := newFeatures(runs.Inputs, nil, false)
+	scaled := dataset.Runs{Inputs: inputs.of(runs.Inputs), Outputs: outputs.encode(runs.Outputs)}
+	training, err := mlp.Schedule{Seed: o.Seed, Progress: o.Progress}.Train(scaled, dataset.Runs{})
+	if err != nil {
+		return err
+	}
+	last := training.Snapshots[len(training.Snapshots)-1]
+	m.d.Parts = []*part{{Encoding: outputs, Members: []*member{{Learner: Network, Weight: 1, Features: inputs, Network: newNetwork(last.Network)}}}}
+	return nil
+}
+
+func (m *Model) fitAuto(runs dataset.Runs, o Options) error {
+	runs, err := m.chooseInputs(runs)
+	if err != nil {
+		return err
+	}
+	selections := make([]*selection, len(partColumns(runs.Outputs)))
+	progress := &counter{report: o.Progress}
+	for p := range selections {
+		if selections[p], err = m.newSelection(runs, p, len(selections), progress); err != nil {
+			return err
+		}
+	}
+	m.d.Parts = make([]*part, len(selections))
+	return inParallel(len(selections), func(p int) (err error) {
+		m.d.Parts[p], err = selections[p].run()
+		return err
+	})
+}
+
+// chooseInputs decides which inputs the model uses, and prepares the runs.
+func (m *Model) chooseInputs(runs dataset.Runs) (dataset.Runs, error) {
+	if m.d.Used = informativeInputs(runs.Inputs); m.d.Used == nil {
+		return runs, fmt.Errorf("every input is constant, so there is nothing to fit")
+	}
+	for _, j := range m.d.Used {
+		if scalingOf(m.d.Options.Inputs, j) == Log && commonSign(runs.Inputs.Column(j)) == 0 {
+			return runs, fmt.Errorf("log scaling needs values of one sign, but input %s reaches or crosses 0", runs.Inputs.Label(j))
+		}
+	}
+	return m.prepare(runs)
+}
+
+// informativeInputs leaves out constant columns and copies of earlier ones.
+func informativeInputs(inputs *dataset.Table) []int {
+	var used []int
+	for j := range inputs.Cols {
+		column := inputs.Column(j)
+		isCopy := slices.ContainsFunc(used, func(k int) bool { return slices.Equal(column, inputs.Column(k)) })
+		if !isCopy && slices.Min(column) < slices.Max(column) {
+			used = append(used, j)
+		}
+	}
+	return used
+}
+
+// prepare keeps the inputs that the model uses, and returns the runs in random order and without
+// repeats, since a run must not be validated against its own copy.
+func (m *Model) prepare(runs dataset.Runs) (dataset.Runs, error) {
+	runs.Inputs = pickColumns(runs.Inputs, m.d.Used)
+	var rows []int
+	seen := map[[2][sha256.Size]byte]bool{}
+	for i := range runs.Len() {
+		key := [2][sha256.Size]byte{sha256.Sum256(npy.Memory(runs.Inputs.Row(i))), sha256.Sum256(npy.Memory(runs.Outputs.Row(i)))}
+		if !seen[key] {
+			seen[key], rows = true, append(rows, i)
+		}
+	}
+	if len(rows) < MinRuns {
+		return runs, fmt.Errorf("a fit needs at least %d different runs, but there are %d", MinRuns, len(rows))
+	}
+	rand.New(rand.NewPCG(uint64(m.d.Options.Seed), 0)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+	return runs.Take(rows), nil
+}
+
+// newLesson encodes the runs of one part.
+func (m *Model) newLesson(runs dataset.Runs, scaling Scaling, inputs []Scaling, e effort) (lesson, error) {
+	o, modes := m.d.Options, 0
+	if runs.Outputs.IsField() {
+		modes = cmp.Or(o.Modes, 128)
+	}
+	encoded, err := newEncoding(runs.Outputs, scaling, modes)
+	if err != nil {
+		return lesson{}, err
+	}
+	fixed := make([]Scaling, len(m.d.Used))
+	for k, j := range m.d.Used {
+		fixed[k] = scalingOf(o.Inputs, j)
+	}
+	runs.Outputs = encoded.encode(runs.Outputs)
+	return lesson{runs, encoded, fixedPowers(fixed), inputs, o.Hidden, o.Seed, e}, nil
+}

@@ -1,0 +1,36 @@
+package surrogate
+
+import (
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+)
+
+// folds holds out count blocks of the runs in turn, each 1/parts of them.
+type folds struct{ runs, parts, count int }
+
+func newFolds(runs int) folds {
+	const enoughHeldOut = 2000
+	parts := min(runs, 10)
+	if runs > 300 {
+		parts = 5
+	}
+	return folds{runs, parts, min(parts, enoughHeldOut*parts/runs+1)}
+}
+
+func (f folds) bounds(k int) (from, to int) { return k * f.runs / f.parts, (k + 1) * f.runs / f.parts }
+
+// heldOut is how many runs, the first ones, the folds hold out between them.
+func (f folds) heldOut() int { return f.count * f.runs / f.parts }
+
+// held returns the rows that fold k holds out, sharing memory.
+func (f folds) held(t *dataset.Table, k int) *dataset.Table {
+	from, to := f.bounds(k)
+	return rowRange(t, from, to)
+}
+
+// training returns the runs that fold k trains on. Each fold's begin with different ones.
+func (f folds) training(runs dataset.Runs, k int) dataset.Runs {
+	from, to := f.bounds(k)
+	return runs.Take(slices.Concat(span(to, runs.Len()), span(0, from)))
+}

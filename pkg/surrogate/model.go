@@ -1,0 +1,179 @@
+package surrogate
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/backend"
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/program"
+)
+
+// Model is a fitted surrogate. It never changes, and is safe for concurrent use.
+type Model struct{ d description }
+
+// description is all that a model file holds.
+type description struct {
+	Version    int
+	Provenance Provenance
+	Options    Options
+	// InputNames and OutputNames may be nil.
+	InputNames, OutputNames []string
+	Components              int
+	// Lowest and Highest are the training range of each input. Used lists the inputs that the parts see.
+	Lowest, Highest []float64
+	Used            []int
+	Parts           []*part
+}
+
+// Provenance says where a model comes from.
+type Provenance struct {
+	// Runs counts the usable runs, and SetAside the others.
+	Runs, SetAside int
+	// Data is the SHA-256 of the inputs and then the outputs, as float64 rows.
+	Data                string
+	Ersatz, Go, Backend string
+}
+
+// part predicts one output column, or all those of a field.
+type part struct {
+	Encoding    *encoding
+	Members     []*member
+	Calibration *calibration `json:",omitempty"`
+	// Inputs has the scaling of each used input, for the learners that do not find their own.
+	Inputs []Scaling `json:",omitempty"`
+	Trials []Trial   `json:",omitempty"`
+	// Error is the validation error of the blend.
+	Error float64
+}
+
+func newModel(runs dataset.Runs, o Options) *Model {
+	hash := sha256.New()
+	hash.Write(npy.Memory(runs.Inputs.Data))
+	hash.Write(npy.Memory(runs.Outputs.Data))
+	o.Recipe, o.Progress = cmp.Or(o.Recipe, Auto), nil
+	o.Learners, o.Inputs, o.Outputs = slices.Clone(o.Learners), slices.Clone(o.Inputs), slices.Clone(o.Outputs)
+	m := &Model{description{
+		Version:    formatVersion,
+		Provenance: Provenance{runs.Len(), len(runs.SetAside), fmt.Sprintf("%x", hash.Sum(nil)), program.Version(), runtime.Version(), backend.Name()},
+		Options:    o, InputNames: slices.Clone(runs.Inputs.Names), OutputNames: slices.Clone(runs.Outputs.Names), Components: runs.Outputs.Components,
+	}}
+	for j := range runs.Inputs.Cols {
+		column := runs.Inputs.Column(j)
+		m.d.Lowest, m.d.Highest = append(m.d.Lowest, slices.Min(column)), append(m.d.Highest, slices.Max(column))
+	}
+	return m
+}
+
+// Provenance returns where the model comes from.
+func (m *Model) Provenance() Provenance { return m.d.Provenance }
+
+func (m *Model) outputs() int {
+	columns := 0
+	for _, p := range m.d.Parts {
+		columns += len(p.Encoding.Mean)
+	}
+	return columns
+}
+
+// Prediction is a model's answer, in physical units, with a row per row of inputs.
+type Prediction struct {
+	Outputs *dataset.Table
+	// Lower and Upper are the intervals of PredictWithin.
+	Lower, Upper *dataset.Table
+	// Outside lists the rows with an input outside the training range, where neither the outputs nor
+	// the intervals can be trusted. A row with a NaN is among them, and its outputs are NaN.
+	Outside []Extrapolation
+}
+
+// Extrapolation is the first input of a row that lies outside the training range.
+type Extrapolation struct {
+	// Row counts from 0.
+	Row int
+	// Input names the column.
+	Input                  string
+	Value, Lowest, Highest float64
+}
+
+func (e Extrapolation) String() string {
+	return fmt.Sprintf("row %d: %s is %g, outside the training range %g to %g", e.Row+1, e.Input, e.Value, e.Lowest, e.Highest)
+}
+
+// Predict returns the outputs at each row of inputs. Columns are matched by name if the model and the
+// table both have names, and else by position.
+func (m *Model) Predict(inputs *dataset.Table) (Prediction, error) {
+	p, _, err := m.predict(inputs)
+	return p, err
+}
+
+// predict also returns the inputs that the parts saw.
+func (m *Model) predict(inputs *dataset.Table) (Prediction, *dataset.Table, error) {
+	inputs, err := m.match(inputs)
+	if err != nil {
+		return Prediction{}, nil, err
+	}
+	p, used := Prediction{Outside: m.outside(inputs)}, pickColumns(inputs, m.d.Used)
+	if p.Outputs, err = m.evaluate(used); err != nil {
+		return Prediction{}, nil, err
+	}
+	for _, outside := range p.Outside {
+		if slices.ContainsFunc(inputs.Row(outside.Row), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
+			for j := range p.Outputs.Cols {
+				p.Outputs.Row(outside.Row)[j] = math.NaN()
+			}
+		}
+	}
+	return p, used, nil
+}
+
+// evaluate takes the inputs that the parts use.
+func (m *Model) evaluate(used *dataset.Table) (*dataset.Table, error) {
+	const block = 1024
+	outputs := dataset.New(used.Rows, m.outputs())
+	outputs.Names, outputs.Components = slices.Clone(m.d.OutputNames), m.d.Components
+	return outputs, inParallel((used.Rows+block-1)/block, func(b int) error {
+		from, to := b*block, min((b+1)*block, used.Rows)
+		for first, part := range m.d.Parts {
+			coefficients, err := blend(part.Members, rowRange(used, from, to), part.Encoding.coefficients())
+			if err != nil {
+				return err
+			}
+			part.Encoding.decode(matrix(outputs).View(from, to, first, first+len(part.Encoding.Mean)), coefficients)
+		}
+		return nil
+	})
+}
+
+func (m *Model) match(inputs *dataset.Table) (*dataset.Table, error) {
+	if inputs == nil || len(m.d.Parts) == 0 {
+		return nil, fmt.Errorf("a prediction needs a fitted model and inputs")
+	}
+	matched, err := inputs.Match(len(m.d.Lowest), m.d.InputNames)
+	if err != nil {
+		return nil, fmt.Errorf("the inputs differ from the model's: %w", err)
+	}
+	return matched, nil
+}
+
+func (m *Model) outside(inputs *dataset.Table) []Extrapolation {
+	var found []Extrapolation
+	named := dataset.Table{Names: m.d.InputNames}
+	labels := make([]string, inputs.Cols)
+	for i := range inputs.Rows {
+		for j, v := range inputs.Row(i) {
+			if !(m.d.Lowest[j] <= v && v <= m.d.Highest[j]) {
+				if labels[j] == "" {
+					labels[j] = named.Label(j)
+				}
+				found = append(found, Extrapolation{i, labels[j], v, m.d.Lowest[j], m.d.Highest[j]})
+				break
+			}
+		}
+	}
+	return found
+}
