@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/cable"
@@ -27,6 +26,7 @@ type simulateIndent struct {
 	simulateFiles
 	Mesh     string  `xor:"mesh" placeholder:"FILE" help:"Quadrilateral mesh of the plate, such as an Abaqus .inp. Default: a generated one."`
 	Size     float64 `xor:"mesh" placeholder:"MM" help:"Element size of the generated mesh, 0.1 to 2.5. Default: 1."`
+	MeshOut  string  `placeholder:"FILE" help:"VTU file to write the mesh to, for score --mesh."`
 	ForceOut string  `placeholder:"FILE" help:"Table to write the indenter's force to: F1, F2 in N/mm."`
 }
 
@@ -38,6 +38,14 @@ func (c *simulateIndent) Run() error {
 	model, err := c.model()
 	if err != nil {
 		return err
+	}
+	if c.MeshOut != "" {
+		if err := checkDistinct([]string{c.Inputs, c.Mesh}, c.MeshOut); err != nil {
+			return err
+		}
+		if err := mesh.Write(c.MeshOut, model.Mesh()); err != nil {
+			return err
+		}
 	}
 	batch, err := model.Simulate(inputs, indent.Options{Progress: progress("simulating")})
 	if err != nil {
@@ -92,18 +100,8 @@ func (c *simulateCable) Run() error {
 
 // read returns the simulator's inputs, having checked that the results can be written and overwrite nothing needed.
 func (f simulateFiles) read(bounds sample.Bounds, otherOutputs ...string) (*dataset.Table, error) {
-	taken := map[string]bool{resolvedPath(f.Inputs): true}
-	for _, path := range append(otherOutputs, f.Out) {
-		if path == "" {
-			continue
-		}
-		if err := dataset.CheckWritable(path); err != nil {
-			return nil, err
-		}
-		if taken[resolvedPath(path)] {
-			return nil, fmt.Errorf("%s is named twice; each result needs a file of its own", path)
-		}
-		taken[resolvedPath(path)] = true
+	if err := checkTables([]string{f.Inputs}, append(otherOutputs, f.Out)...); err != nil {
+		return nil, err
 	}
 	table, err := dataset.Read(f.Inputs)
 	if err != nil {
@@ -117,16 +115,6 @@ func (f simulateFiles) read(bounds sample.Bounds, otherOutputs ...string) (*data
 		fmt.Fprintf(os.Stderr, "%s: taking columns 1 to %d as %s\n", f.Inputs, inputs.Cols, strings.Join(inputs.Names, ", "))
 	}
 	return inputs, nil
-}
-
-func resolvedPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // reportFailures returns an error with the first failed run, and lists the others on standard error.
