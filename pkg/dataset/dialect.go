@@ -47,7 +47,7 @@ func sampleRecords(s scanner) (sample []record) {
 
 // opening returns the starts of the first lines of text, without blank lines and comments.
 func opening(text string) string {
-	const lines, lineLength = 100, 300
+	const lines, lineLength = 40, 300
 	var b strings.Builder
 	count := 0
 	for line := range strings.Lines(text) {
@@ -58,7 +58,7 @@ func opening(text string) string {
 		if strings.Contains("0123456789+-.", line[:1]) {
 			count++
 		}
-		if count == lines || b.Len() > 4*lines*lineLength {
+		if count == lines || b.Len() > 10*lines*lineLength {
 			break
 		}
 	}

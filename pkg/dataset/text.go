@@ -119,4 +119,3 @@ func (s *sheet) isIndex(j int) bool {
 	}
 	return counts || labels
 }
-

@@ -131,15 +131,18 @@ func readNumbers[T number](c *cursor, n int, t npy.Type) []T {
 		return nil
 	}
 	values := make([]T, n)
-	if t.BigEndian = c.bigEndian; !c.binary {
-		parseNumbers(c, values, t)
-	} else if data := c.bytes(n * size); c.err == nil {
-		decodeAll(values, data, t)
-	}
-	if c.err != nil {
+	if fillNumbers(c, values, t); c.err != nil {
 		return nil
 	}
 	return values
+}
+
+func fillNumbers[T number](c *cursor, values []T, t npy.Type) {
+	if t.BigEndian = c.bigEndian; !c.binary {
+		parseNumbers(c, values, t)
+	} else if data := c.bytes(len(values) * t.Size); c.err == nil {
+		decodeAll(values, data, t)
+	}
 }
 
 // blockSize is how many numbers or bytes are worth a goroutine.

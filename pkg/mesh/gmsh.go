@@ -3,7 +3,6 @@ package mesh
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
@@ -194,21 +193,19 @@ func (f *gmshFile) blocks(read func(entity gmshTag, third int32, n int)) {
 }
 
 func (f *gmshFile) nodes4() {
-	var labels [][]int64
-	var points [][][3]float64
+	m := &f.mesh
 	f.blocks(func(entity gmshTag, parametric int32, n int) {
 		width := 3
 		if parametric != 0 {
 			width += int(min(max(entity.dimension, 0), 3))
 		}
-		labels = append(labels, readNumbers[int64](&f.cursor, n, f.sizeType))
+		m.PointLabels = extend(m.PointLabels, readNumbers[int64](&f.cursor, n, f.sizeType))
 		values := readNumbers[float64](&f.cursor, n*width, float64Type)
 		for i := 1; width > 3 && i < len(values)/width; i++ {
 			copy(values[3*i:], values[i*width:][:3])
 		}
-		points = append(points, asPoints(values[:len(values)/width*3]))
+		m.Points = extend(m.Points, asPoints(values[:len(values)/width*3]))
 	})
-	f.mesh.PointLabels, f.mesh.Points = slices.Concat(labels...), slices.Concat(points...)
 }
 
 func (f *gmshFile) addSets() {

@@ -78,7 +78,13 @@ func resolve[T int32 | int64](cell []int32, nodes []T, t *gmshType, points *labe
 	return nil
 }
 
-func grown[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+// grown lengthens s by n. A first block is made rather than grown, because fresh memory needs no clearing.
+func grown[T any](s []T, n int) []T {
+	if cap(s) == 0 {
+		return make([]T, n)
+	}
+	return slices.Grow(s, n)[:len(s)+n]
+}
 
 func (f *gmshFile) elementBlock(entity gmshTag, typeNumber int32, n int) {
 	m, t := &f.mesh, f.elementType(typeNumber)
@@ -93,11 +99,11 @@ func (f *gmshFile) elementBlock(entity gmshTag, typeNumber int32, n int) {
 	}
 	m.Kinds, m.Offsets, m.CellLabels, m.Nodes, f.types = grown(m.Kinds, n), grown(m.Offsets, n), grown(m.CellLabels, n), grown(m.Nodes, n*kept), grown(f.types, n)
 	// A batch is large enough for all cores and far smaller than the file.
-	const batch, share = 1 << 17, 1 << 12
+	const batch, share = 1 << 16, 1 << 12
+	records := make([]int64, min(batch, n)*(1+t.nodes))
 	for done := 0; done < n && f.err == nil; done += batch {
 		count := min(batch, n-done)
-		records := readNumbers[int64](&f.cursor, count*(1+t.nodes), f.sizeType)
-		if f.err != nil {
+		if fillNumbers(&f.cursor, records[:count*(1+t.nodes)], f.sizeType); f.err != nil {
 			return
 		}
 		f.err = eachBlock(count, share, func(start, end int) error {

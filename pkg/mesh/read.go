@@ -77,7 +77,9 @@ func finish(m *Mesh, err error) (*Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.keepHighestDimension()
+	if m.keepHighestDimension(); m.NumCells() == 0 {
+		m.Kinds, m.Nodes, m.Offsets, m.CellLabels = nil, nil, nil, nil
+	}
 	return m, m.Validate()
 }
 

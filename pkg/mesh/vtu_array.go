@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func readArray[T number](f *vtuFile, a *vtuArray, n int) (values []T, err error)
 		err = c.err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("array %.40q: %w", a.attributes["Name"], err)
+		return nil, fmt.Errorf("array %.40q: %w", cmp.Or(a.attributes["Name"], "Points"), err)
 	}
 	return values, nil
 }

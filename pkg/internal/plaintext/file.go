@@ -2,8 +2,10 @@
 package plaintext
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -18,14 +20,44 @@ const maxFileSize = 8 << 30
 
 // Decode returns the content of a file, decoded to UTF-8 if it has a byte-order mark and else unchanged.
 func Decode(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return "", fmt.Errorf("the file has %d bytes; the limit is %d GiB", info.Size(), maxFileSize>>30)
-	}
-	data, err := os.ReadFile(path)
+	data, err := readBytes(path)
 	if err == nil && len(data) > 0 && data[0] >= 0xEF { // Spares a copy where there can be no mark.
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
 	return String(data), err
+}
+
+// readBytes reads a large file on all cores, which share the page faults.
+func readBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+		return data, cmp.Or(err, checkSize(int64(len(data))))
+	}
+	if err := checkSize(info.Size()); err != nil {
+		return nil, err
+	}
+	const block = 4 << 20
+	data := make([]byte, info.Size())
+	return data, Each((len(data)+block-1)/block, func(i int) error {
+		_, err := file.ReadAt(data[i*block:min((i+1)*block, len(data))], int64(i*block))
+		return err
+	})
+}
+
+func checkSize(size int64) error {
+	if size > maxFileSize {
+		return fmt.Errorf("the file is past the limit of %d GiB", maxFileSize>>30)
+	}
+	return nil
 }
 
 // ReadFile returns the decoded text of a file, with lines that end in "\n" or "\r\n".

@@ -42,7 +42,10 @@ const maxDigits = 19
 // FloatPrefix parses the decimal number with which s starts, correctly rounded, and returns its
 // length, or 0 if there is none. Finding the end while parsing lets a reader pass over its text once.
 func FloatPrefix(s string, mark byte) (v float64, n int) {
-	if s != "" && (s[0] == '-' || s[0] == '+') {
+	if s == "" {
+		return 0, 0
+	}
+	if (s[0]-'+')&^2 == 0 { // A plus or a minus, without a branch that the signs of data would mislead.
 		n = 1
 	}
 	start := n
@@ -73,24 +76,26 @@ func FloatPrefix(s string, mark byte) (v float64, n int) {
 	} else {
 		v = parseLong(s[start:end], mark, exponent)
 	}
+	var sign uint64
 	if s[0] == '-' {
-		v = -v
+		sign = 1
 	}
-	return v, n
+	return math.Float64frombits(math.Float64bits(v) | sign<<63), n
 }
 
-// scanDigits appends the digits from s[n] on to value, eight at a time where it can.
+// scanDigits appends the digits from s[n] on to value, up to eight at a time.
 func scanDigits(s string, n int, value uint64) (uint64, int) {
 	const ones = 0x0101010101010101
 	for n+8 <= len(s) {
 		word := binary.LittleEndian.Uint64(Bytes(s[n:])) ^ '0'*ones
-		if (word|(word+0x76*ones))&(0x80*ones) != 0 { // Some byte is above 9.
-			break
-		}
+		digits := bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8 // Up to the first byte above 9.
+		word <<= uint(64 - 8*digits)
 		word = (word*10 + word>>8) & 0x00FF00FF00FF00FF
 		word = (word*100 + word>>16) & 0x0000FFFF0000FFFF
-		value = value*1e8 + (word*10000+word>>32)&0xFFFFFFFF
-		n += 8
+		value = value*(powersOfFive[digits]<<uint(digits)) + (word*10000+word>>32)&0xFFFFFFFF
+		if n += digits; digits < 8 {
+			return value, n
+		}
 	}
 	for ; n < len(s) && s[n]-'0' < 10; n++ {
 		value = value*10 + uint64(s[n]-'0')
@@ -132,10 +137,13 @@ var powersOfFive = func() (powers [28]uint64) {
 // scale returns mantissa × 10^power. It forms the leading 62 or more bits of the product with 5^power
 // exactly and sets the last if anything was cut off, so that the conversion to float64 rounds correctly.
 func scale(mantissa uint64, power int) float64 {
+	five := powersOfFive[max(power, -power)]
+	if mantissa < 1e15 && -22 <= power && power <= 0 { // Both are exact, so the division rounds once.
+		return float64(int64(mantissa)) / float64(int64(five)) * twoTo(power)
+	}
 	if mantissa == 0 {
 		return 0
 	}
-	five := powersOfFive[max(power, -power)]
 	up, fiveUp := bits.LeadingZeros64(mantissa), bits.LeadingZeros64(five)
 	mantissa, five = mantissa<<up, five<<fiveUp
 	var leading, rest uint64
@@ -147,8 +155,10 @@ func scale(mantissa uint64, power int) float64 {
 		power += fiveUp - up - 63
 	}
 	signed := int64(leading>>1 | min(rest|leading&1, 1))
-	return float64(signed) * math.Float64frombits(uint64(1023+power+1)<<52)
+	return float64(signed) * twoTo(power+1)
 }
+
+func twoTo(power int) float64 { return math.Float64frombits(uint64(1023+power) << 52) }
 
 func parseLong(digits string, mark byte, exponent int) float64 {
 	var buffer [48]byte
