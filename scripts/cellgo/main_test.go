@@ -102,7 +102,7 @@ func newKernel(t *testing.T) *kernel {
 	if output, err := k.command(".", goPath, "build", "-o", k.shim); err != nil {
 		t.Fatal(output)
 	}
-	k.environment = []string{"ERSATZ_GO=" + goPath, "ERSATZ_PROJECT=" + checkout, "GONB_TMP_DIR=" + k.folder, "GOWORK=auto", "GOMLX_BACKEND=go"}
+	k.environment = []string{"ERSATZ_GO=" + goPath, "ERSATZ_PROJECT=" + checkout, "GONB_TMP_DIR=" + k.folder, "GOWORK=", "GOMLX_BACKEND=go"}
 	k.goCommand("mod", "init", "gonb_test")
 	k.write(k.folder+"/physics/go.mod", "module example.org/physics\n")
 	k.write(k.folder+"/physics/answer.go", "package physics\nimport \"example.org/physics/deep\"\nvar Scale = 1\nfunc Answer() int { return Scale * deep.Answer() }\n")
