@@ -86,20 +86,20 @@ func newEngine(b compute.Backend) *engine {
 	compile := func(f func([]*graph.Node) []*graph.Node) *graph.Exec {
 		return graph.MustNewExec(b, f).SetMaxCache(-1)
 	}
-	e := &engine{
+	g := &engine{
 		backend: b, tileValues: cacheTile,
 		sums: compile(tileSums), absolute: compile(absoluteError),
 		extra: compile(extraSquaredError), resampled: compile(resampledSums),
 	}
 	if b.Name() == "xla" {
-		e.tileValues = xlaTile
+		g.tileValues = xlaTile
 	}
-	return e
+	return g
 }
 
 // input returns a tensor of zeros that the backend reads without a copy where it can.
-func (e *engine) input(dimensions ...int) (*tensors.Tensor, error) {
-	return tensors.FromShapeForBackend(e.backend, 0, shapes.Make(dtypes.Float64, dimensions...))
+func (g *engine) input(dimensions ...int) (*tensors.Tensor, error) {
+	return tensors.FromShapeForBackend(g.backend, 0, shapes.Make(dtypes.Float64, dimensions...))
 }
 
 // fill lets write set the values of t.
