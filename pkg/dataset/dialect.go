@@ -45,17 +45,17 @@ func sampleRecords(s scanner) (sample []record) {
 	return sample
 }
 
-// opening returns the starts of the first lines of text, without blank lines and comments.
+// opening returns the starts of the first lines of text, without comments.
 func opening(text string) string {
 	const lines, lineLength = 40, 300
 	var b strings.Builder
 	count := 0
 	for line := range strings.Lines(text) {
-		if line = strings.Trim(line, " \r\n"); line == "" || isComment(line) {
+		if line = strings.Trim(line, " \r\n"); isComment(line) {
 			continue
 		}
 		b.WriteString(line[:min(len(line), lineLength)] + "\n")
-		if strings.Contains("0123456789+-.", line[:1]) {
+		if line != "" && strings.Contains("0123456789+-.", line[:1]) {
 			count++
 		}
 		if count == lines || b.Len() > 10*lines*lineLength {
@@ -106,13 +106,14 @@ func numericText(text string, delimiter byte) (score numericScore) {
 func oneColumnOrTwo(text string) (byte, error) {
 	sample := sampleRecords(scanner{text: text, delimiter: ','})
 	first := slices.IndexFunc(sample, func(r record) bool { return r.numbers > 0 })
-	switch {
-	case first > 0 && len(sample[first-1].fields) == 1:
+	if first > 0 && len(sample[first-1].fields) == 1 {
 		return noDelimiter, nil
-	case first != 0 || slices.ContainsFunc(sample, func(r record) bool { return len(r.fields) > 2 || strings.Contains(strings.Join(r.fields, ""), ".") }):
+	}
+	if first < 0 || slices.ContainsFunc(sample[:first], func(r record) bool { return len(r.fields) > 1 }) ||
+		slices.ContainsFunc(sample[first:], func(r record) bool { return len(r.fields) > 2 || strings.Contains(strings.Join(r.fields, ""), ".") }) {
 		return ',', nil
 	}
-	line, _, _ := strings.Cut(text, "\n")
+	line := strings.Join(sample[first].fields, ",")
 	return 0, fmt.Errorf("lines like %.40q could be two whole numbers or one with a decimal comma; add ::delimiter=comma or ::decimal=comma to the file name", line)
 }
 

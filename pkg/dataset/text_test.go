@@ -105,6 +105,7 @@ func TestRefusals(t *testing.T) {
 		{"a;b\n1.234;2\n", "", "::decimal=point or ::decimal=comma"},
 		{"a,b\n\"1,234\",2\n", "", "::decimal=point or ::decimal=comma"},
 		{"1,5\n2,25\n", "", "::delimiter=comma or ::decimal=comma"},
+		{"Title\n\n1,5\n2,25\n", "", "::delimiter=comma or ::decimal=comma"},
 		{"0\n0.1\n0.2\n", "", "::header=yes or ::header=no"},
 		{"0,1,2\n2,1,3\n", "", "::header=yes or ::header=no"},
 		{"0,1\n0.5,2\n", "", "::header=yes or ::header=no"},

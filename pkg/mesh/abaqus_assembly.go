@@ -123,7 +123,10 @@ func (d *abaqusDeck) assemble() (*Mesh, error) {
 	for _, s := range scopes {
 		highest = max(highest, dimension(s))
 	}
-	scopes = slices.DeleteFunc(scopes, func(s *abaqusScope) bool { return dimension(s) < highest || s.points == nil && s.kinds == nil })
+	if highest == 0 {
+		return nil, errors.New("the deck has no lines, surfaces or solids; expected *Node and *Element")
+	}
+	scopes = slices.DeleteFunc(scopes, func(s *abaqusScope) bool { return dimension(s) < highest })
 	m := &Mesh{}
 	for _, s := range scopes {
 		if err := s.appendTo(m); err != nil {

@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -65,8 +64,9 @@ func TestAbaqusInclude(t *testing.T) {
 	saveIn(t, dir, "nodes.txt", "1,0\n2,1\n3,2\n")
 	m := must(Read(saveIn(t, dir, "a.inp", "*NODE\n*INCLUDE, INPUT=nodes.txt\n*ELEMENT, TYPE=B32\n1,1,2,3\n")))
 	equal(t, "a beam's middle node comes last", m.Nodes, []int32{0, 2, 1})
-	saveIn(t, dir, "loop.inp", "*Include, input=loop.inp\n")
-	_, err := Read(filepath.Join(dir, "loop.inp"))
+	_, err := Read(saveIn(t, dir, "cut.inp", "*Node\n1,0\n"))
+	checkError(t, err, "expected *Node and *Element")
+	_, err = Read(saveIn(t, dir, "loop.inp", "*Include, input=loop.inp\n"))
 	checkError(t, err, "include itself")
 }
 
@@ -98,12 +98,12 @@ func TestAbaqusRefusals(t *testing.T) {
 
 func FuzzAbaqus(f *testing.F) {
 	f.Add(assemblyDeck)
-	path := filepath.Join(f.TempDir(), "a.inp")
+	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		if namesAnotherFile.MatchString(text) {
-			t.Skip("a deck that includes files could read any on this machine")
+			t.Skip("a deck that includes files would read outside its folder")
 		}
-		m, err := Read(saveIn(t, filepath.Dir(path), "a.inp", text))
+		m, err := Read(saveIn(t, dir, "a.inp", text))
 		checkUsable(t, m, err)
 	})
 }
