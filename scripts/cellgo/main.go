@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -34,13 +35,22 @@ func run(arguments []string) error {
 	here, _ := os.Stat(".")
 	kernel, _ := os.Stat(kernelFolder)
 	if os.SameFile(here, kernel) && len(arguments) > 0 {
+		if os.Getenv("CGO_ENABLED") == "" && !needsCgo() {
+			if err := os.Setenv("CGO_ENABLED", "0"); err != nil {
+				return err
+			}
+		}
 		switch {
 		case slices.Equal(arguments, []string{"get"}):
 			return nil // GoNB's, before every cell. It would use the network and move pinned versions.
 		case len(arguments) == 3 && arguments[0] == "mod" && arguments[1] == "init":
 			return startModule(arguments)
-		case arguments[0] == "build" && buildDescribed(arguments[1:]) == nil:
-			return nil
+		case arguments[0] == "build":
+			flags := withLinkerFlags(arguments[1:], "-s") // Symbols take most of the time of linking.
+			if buildDescribed(flags) == nil {
+				return nil
+			}
+			arguments = append([]string{"build"}, flags...)
 		}
 	}
 	// A cell that does not compile comes here too, for its errors to point at the user's own text.
@@ -79,7 +89,8 @@ func buildDescribed(flags []string) error {
 		return errors.New("nothing to describe")
 	}
 	var linked packages
-	if source.mentions("Keep", "KeepIn") {
+	// Code in any other file would go undescribed, so then nothing is kept.
+	if files, _ := fs.Glob(os.DirFS(kernelFolder), "*.go"); len(files) == 1 && source.mentions("Keep", "KeepIn") {
 		if linked, err = listPackages(); err != nil {
 			return err
 		}
@@ -90,8 +101,8 @@ func buildDescribed(flags []string) error {
 		if err != nil {
 			return err
 		}
-		// -s saves most of the time of linking. The hook in package os is reached by its link name.
-		if _, err := goOutput(slices.Concat([]string{"build", "-overlay", overlay}, withLinkerFlags(flags, "-s -checklinkname=0"))...); err != nil {
+		// The hook in package os is reached by its link name.
+		if _, err := goOutput(slices.Concat([]string{"build", "-overlay", overlay}, withLinkerFlags(flags, "-checklinkname=0"))...); err != nil {
 			return err
 		}
 		if maps.Equal(digests, linked.digests()) { // Else the library was edited during the build.
