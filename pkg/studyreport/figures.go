@@ -41,7 +41,7 @@ func Distributions(results study.Results) figure.Ridges {
 func Convergence(results study.Results) figure.Chart {
 	shared, varied := splitTraits(results, neurons, scaling)
 	chart := figure.Chart{
-		Title: strings.TrimSpace(describe(results, shared) + " (" + seedRange(results) + ")"),
+		Title: strings.TrimSuffix(seedRange(results)+", "+describe(results, shared), ", "),
 		X:     figure.Axis{Label: runs.heading, Log: true},
 		Y:     figure.Axis{Label: errorLabel + ", median", Log: true},
 	}
@@ -67,8 +67,8 @@ func Stack(columns int, panels ...figure.Ridges) figure.Grid {
 			errors = append(errors, group.Values)
 		}
 	}
-	const margin = 1.15
 	lowest, highest := positiveRange(errors)
+	margin := max(1.1, math.Pow(highest/cmp.Or(lowest, 1), 0.06)) // Room for the tails of the outer bumps.
 	grid := figure.Grid{Columns: columns, Size: figure.Size{Width: min(50, 1+4.5*float64(columns))}}
 	for _, panel := range panels {
 		panel.X.Min, panel.X.Max = lowest/margin, highest*margin

@@ -20,20 +20,29 @@ func Deciles(results study.Results, s study.Scaling) figure.Heatmap {
 	for i, r := range results {
 		deciles[i] = r.Quantile(0.1)
 	}
-	heat.Scale = figure.Scale{Label: errorLabel + ", first decile", Log: true}.Covering(deciles)
+	heat.Title = fmt.Sprintf("First decile, %s scaling (seeds in brackets)", s)
+	heat.Scale = figure.Scale{Label: errorLabel, Log: true}.Covering(deciles)
 	return heat
 }
 
 // Domains maps where bias and where variance is the larger part of the error, for one scaling.
-// Each cell shows its [BiasShare] and, in brackets, its number of seeds.
+// Each cell shows its [BiasShare] and, in brackets, its number of seeds. The largest size has no row.
 func Domains(results study.Results, s study.Scaling) figure.Heatmap {
-	heat := heatmap(results, s, func(r study.Result) (float64, string) {
+	largest := 0
+	for _, r := range results {
+		if r.Scaling == s {
+			largest = max(largest, r.Size)
+		}
+	}
+	smaller := results.Where(func(c study.Cell) bool { return c.Size < largest })
+	heat := heatmap(smaller, s, func(r study.Result) (float64, string) {
 		share := BiasShare(results, r.Cell)
 		if math.IsNaN(share) {
 			return share, "–"
 		}
 		return math.Round(share), fmt.Sprintf("%.0f%%", 100*share)
 	})
+	heat.Title = fmt.Sprintf("Share of bias, %s scaling, judged by %d runs (seeds in brackets)", s, largest)
 	heat.Scale = figure.Scale{Label: "Larger part of the error", Categories: []string{"variance", "bias"}}
 	return heat
 }
@@ -65,7 +74,6 @@ func BiasShare(results study.Results, cell study.Cell) float64 {
 func heatmap(results study.Results, s study.Scaling, show func(study.Result) (value float64, note string)) figure.Heatmap {
 	results = results.Where(func(c study.Cell) bool { return c.Scaling == s })
 	heat := figure.Heatmap{
-		Title:   describe(results, []trait{scaling}) + " (seeds in brackets)",
 		Rows:    figure.GridAxis{Label: runs.heading, Log: true},
 		Columns: figure.GridAxis{Label: neurons.heading, Log: true},
 	}
