@@ -55,8 +55,9 @@ func absoluteError(in []*graph.Node) []*graph.Node {
 // extraSquaredError gives the squared error of pred less that of other, over scale².
 func extraSquaredError(in []*graph.Node) []*graph.Node {
 	truth, pred, other, scale := in[0], in[1], in[2], in[3]
-	squared := func(p *graph.Node) *graph.Node { return graph.Square(graph.Div(graph.Sub(p, truth), scale)) }
-	return []*graph.Node{graph.Sub(squared(pred), squared(other))}
+	a, b := graph.Div(graph.Sub(pred, truth), scale), graph.Div(graph.Sub(other, truth), scale)
+	// Unlike a² - b², this is exactly 0 for equal predictions even where a backend fuses the product.
+	return []*graph.Node{graph.Mul(graph.Div(graph.Sub(pred, other), scale), graph.Add(a, b))}
 }
 
 // resampledSums gives columns x resamples from runs x columns and how often each resample holds each run.
