@@ -41,6 +41,9 @@ func newEncoding(outputs *dataset.Table, scaling Scaling, maxModes int) (*encodi
 			e.Scale[j] = 0
 		}
 	}
+	if maxModes > 0 && scaling != Log {
+		favourLargeColumns(e.Scale, max(outputs.Components, 1))
+	}
 	centred, _ := e.normalise(outputs)
 	centre := dataset.Standardiser(centred).Offset
 	for i := range centred.Rows {
@@ -57,6 +60,28 @@ func newEncoding(outputs *dataset.Table, scaling Scaling, maxModes int) (*encodi
 	basis, err := principalModes(centred, maxModes)
 	e.Modes, e.Basis = basis.Rows, basis.Transposed().Data
 	return e, err
+}
+
+// favourLargeColumns moves each standard deviation halfway, in logs, to the typical one of its
+// component. Modes then serve both the physical error, which the large columns make, and the
+// standardised one. Columns that span many orders can hardly share a unit, and stay as they are.
+func favourLargeColumns(deviations []float64, components int) {
+	const fieldLike = 1e3
+	for c := range components {
+		var varying []float64
+		for j := c; j < len(deviations); j += components {
+			if deviations[j] > 0 {
+				varying = append(varying, deviations[j])
+			}
+		}
+		slices.Sort(varying)
+		if n := len(varying); n > 0 && varying[n-1] < fieldLike*varying[n/4] {
+			typical := floats.Norm(varying, 2) / math.Sqrt(float64(n))
+			for j := c; j < len(deviations); j += components {
+				deviations[j] = math.Sqrt(deviations[j]) * math.Sqrt(typical)
+			}
+		}
+	}
 }
 
 // varyingColumns tells the columns that vary from those that hold a constant or, beside the rest of

@@ -60,9 +60,13 @@ func (l lesson) learnProcesses() ([]*gp.Process, error) {
 	runs := head(l.runs, used)
 	return processes, inParallel(len(processes), func(g int) (err error) {
 		group := dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, span(bounds[g], bounds[g+1]))}
-		processes[g], err = gp.Fit(group, tuning, l.powers)
+		processes[g], err = gp.Fit(group, l.settings(tuning, g))
 		return err
 	})
+}
+
+func (l lesson) settings(tuning, group int) gp.Settings {
+	return gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || group < l.encoding.normColumns()}
 }
 
 func (l lesson) learnEnsemble(inputs *features) (mlp.Network, error) {
@@ -146,13 +150,13 @@ func fixedPowers(scalings []Scaling) []float64 {
 func (l lesson) chooseScalings(all *dataset.Table) ([]Scaling, error) {
 	const enough = 250
 	runs := head(l.runs, enough)
-	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, []int{0})}, enough, l.powers)
+	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, []int{0})}, l.settings(enough, 0))
 	if err != nil {
 		return nil, err
 	}
 	scalings := slices.Repeat([]Scaling{Linear}, runs.Inputs.Cols)
 	for j := range scalings {
-		if process.Kernel.Power(j) < 0.5 && commonSign(all.Column(j)) != 0 {
+		if process.Kernel.Power(j) < 0.5 && process.Axes[j].Shift == 0 && commonSign(all.Column(j)) != 0 {
 			scalings[j] = Log
 		}
 	}

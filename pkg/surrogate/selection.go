@@ -45,6 +45,9 @@ func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *count
 		s.learners = slices.DeleteFunc(s.learners, func(l Learner) bool { return l == Quadratic })
 	}
 	s.trial, s.final = efforts(runs, parts, s.folds.count, len(s.scalings))
+	if s.folds.count == 1 {
+		s.trial = s.final
+	}
 	progress.total += s.folds.count*(len(s.scalings)+len(s.learners)-1) + 1
 	return s, nil
 }
@@ -66,7 +69,8 @@ type contest struct {
 	lessons []lesson
 	// predictions has the coefficients of the held-out runs, by learner and fold.
 	predictions [][]dense.Matrix
-	// residuals is by learner.
+	// members has the first fold's fits, and residuals the errors of all folds, by learner.
+	members   []*member
 	residuals []*dataset.Table
 }
 
@@ -111,6 +115,16 @@ func (s *selection) run() (*part, error) {
 		return nil, err
 	}
 	defer s.progress.step()
+	if s.folds.count == 1 {
+		// The learners cannot use all of so many runs, so the validated fits stand as they are.
+		for learner, fitted := range best.members {
+			if fitted.Weight = weights[learner]; fitted.Weight > 0 {
+				p.Members = append(p.Members, fitted)
+			}
+		}
+		p.Encoding = best.lessons[0].encoding
+		return p, nil
+	}
 	p.Encoding, p.Members, err = s.model.train(p, s.runs, s.final)
 	return p, err
 }
@@ -136,20 +150,19 @@ func (s *selection) newContest(scaling Scaling) (*contest, error) {
 
 // enter fits a learner in every fold.
 func (s *selection) enter(c *contest, learner Learner) error {
-	predictions := make([]dense.Matrix, s.folds.count)
-	err := inParallel(s.folds.count, func(k int) error {
+	predictions, fits := make([]dense.Matrix, s.folds.count), make([]*member, s.folds.count)
+	err := inParallel(s.folds.count, func(k int) (err error) {
 		defer s.progress.step()
-		fitted, err := c.lessons[k].learn(learner)
-		if err != nil {
+		if fits[k], err = c.lessons[k].learn(learner); err != nil {
 			return err
 		}
-		predictions[k], err = fitted.predict(s.folds.held(s.runs.Inputs, k), c.lessons[k].encoding.coefficients())
+		predictions[k], err = fits[k].predict(s.folds.held(s.runs.Inputs, k), c.lessons[k].encoding.coefficients())
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	c.predictions = append(c.predictions, predictions)
+	c.predictions, c.members = append(c.predictions, predictions), append(c.members, fits[0])
 	c.residuals = append(c.residuals, s.residuals(c, [][]dense.Matrix{predictions}, []float64{1}))
 	return nil
 }

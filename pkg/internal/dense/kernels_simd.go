@@ -67,7 +67,7 @@ func decayAVX2(x []float64) {
 		sum := load(c, 20).MulAdd(r, load(c, 24)).MulAdd(r, load(c, 28)).MulAdd(r, load(c, 32)).MulAdd(r, load(c, 36))
 		sum = sum.MulAdd(r, load(c, 40)).MulAdd(r, load(c, 44)).MulAdd(r, load(c, 48)).MulAdd(r, load(c, 52))
 		sum = sum.MulAdd(r, load(c, 56)).MulAdd(r, load(c, 60)).MulAdd(r, load(c, 64)).MulAdd(r, load(c, 68)).MulAdd(r, load(c, 72))
-		sum.Mul(shifted.AsUint64x4().ShiftAllLeft(52).AsFloat64x4()).Store(x)
+		sum.Mul(shifted.ToBits().ShiftAllLeft(52).BitsToFloat64()).Store(x)
 	}
 	archsimd.ClearAVXUpperBits()
 	decayPlain(x)

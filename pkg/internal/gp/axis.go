@@ -12,26 +12,30 @@ import (
 
 // Axis makes an input positive and takes its standardised logarithm, which is free of its unit.
 type Axis struct {
-	// The positive value is Sign x + Shift. Shift is 0 if the input never reaches 0.
+	// The positive value is Sign x + Shift.
 	Sign, Shift float64
 	// Below Floor, outside the data, the logarithm continues as a straight line.
 	Floor          float64
 	Centre, Spread float64
 }
 
-// NewAxis returns the axis of an input with these values.
-func NewAxis(values []float64) Axis {
-	a, lo, hi := Axis{Sign: 1, Spread: 1}, slices.Min(values), slices.Max(values)
+// NewAxis returns the axis of an input with these values. Unless the logarithm must be exact, values
+// that are spread evenly down to almost 0 are shifted, since the lowest would lie far from the others.
+func NewAxis(values []float64, exact bool) Axis {
+	sorted := slices.Sorted(slices.Values(values))
+	a, lo, median, hi := Axis{Sign: 1, Spread: 1}, sorted[0], math.Abs(sorted[len(sorted)/2]), sorted[len(sorted)-1]
 	if hi <= 0 {
 		a.Sign, lo, hi = -1, -hi, -lo
 	}
 	switch {
-	case lo > 0:
+	case lo > 0 && (exact || lo > median/8 || median < hi/5):
 		a.Floor = lo / 1000
 	case lo == hi:
 		a.Shift, a.Floor = 1, 1
 	case lo == 0:
 		a.Shift, a.Floor = hi/50, hi/100
+	case lo > 0:
+		a.Shift, a.Floor = median/4, median/8
 	default:
 		a.Shift, a.Floor = hi-2*lo, (hi-lo)/2
 	}

@@ -2,7 +2,6 @@ package gp
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"sync"
 
@@ -27,22 +26,26 @@ type Process struct {
 	sites sites
 }
 
-// Fit returns the process through the runs. The first tuning runs choose the kernel, so the runs
-// should be in random order. powers may fix the power of each input; NaN leaves it free.
-func Fit(runs dataset.Runs, tuning int, powers []float64) (*Process, error) {
+// Settings guides a fit.
+type Settings struct {
+	// Tuning is how many of the first runs choose the kernel, so the runs should be in random order.
+	Tuning int
+	// Powers, if set, fixes the power of each input; NaN leaves it free.
+	Powers []float64
+	// Logarithms says that the outputs are logarithms, which exact logarithms of the inputs suit.
+	Logarithms bool
+}
+
+// Fit returns the process through the runs.
+func Fit(runs dataset.Runs, s Settings) (*Process, error) {
 	p := &Process{}
-	for j := range runs.Inputs.Cols {
-		p.Axes = append(p.Axes, NewAxis(runs.Inputs.Column(j)))
-	}
-	at := positions(p.Axes, runs.Inputs)
 	outputs := dense.Of(runs.Len(), runs.Outputs.Cols, runs.Outputs.Data).Transposed()
 	for c := range outputs.Rows {
 		p.Means = append(p.Means, stat.Mean(outputs.Row(c), nil))
 		floats.AddConst(-p.Means[c], outputs.Row(c))
 	}
-	tuning = min(tuning, runs.Len())
-	p.Kernel = tune(newPrior(p.Axes, powers), p.Axes, at.View(0, at.Rows, 0, tuning), outputs.View(0, outputs.Rows, 0, tuning))
-	p.Positions, p.Weights = at.Data, outputs.Data
+	p.Axes, p.Kernel = tune(runs.Inputs, outputs, s)
+	p.Positions, p.Weights = positions(p.Axes, runs.Inputs).Data, outputs.Data
 	factor, err := p.factor()
 	if err != nil {
 		return nil, err
@@ -51,46 +54,6 @@ func Fit(runs dataset.Runs, tuning int, powers []float64) (*Process, error) {
 	factor.Solve(outputs)
 	p.Variance = floats.Dot(centred, outputs.Data) / float64(runs.Len())
 	return p, nil
-}
-
-// scouting is the number of runs on which every start is tried.
-const scouting = 150
-
-// Afford returns how many runs Fit can tune on, and how many it can use, in about so many seconds.
-func Afford(seconds float64, inputs int) (tuning, runs int) {
-	const fewest, mostTuning, mostRuns = 60, 1200, 4000
-	step := func(n int) float64 { return float64(n*n) * (float64(n)/14 + 30 + 3*float64(inputs)) / 1e9 }
-	cost := func(n int) float64 {
-		if n <= scouting {
-			return 50 * step(n)
-		}
-		return 50*step(scouting) + 15*step(n)
-	}
-	for tuning = fewest; tuning < mostTuning && cost(tuning+10) < seconds; {
-		tuning += 10
-	}
-	return tuning, max(tuning, min(int(math.Cbrt(seconds*20e9)), mostRuns))
-}
-
-// tune tries every start on a few runs, and follows the best to all of them.
-func tune(belief prior, axes []Axis, at, outputs dense.Matrix) Kernel {
-	on := func(runs int) *likelihood {
-		return newLikelihood(axes, at.View(0, at.Rows, 0, runs), outputs.View(0, outputs.Rows, 0, runs))
-	}
-	starts, few := belief.starts(), on(min(at.Cols, scouting))
-	best, least := starts[0], math.Inf(1)
-	if slices.ContainsFunc(few.shares, math.IsNaN) {
-		return best // The outputs are constant.
-	}
-	for _, start := range starts {
-		if kernel, value := descend(few, belief, start, 40); value < least {
-			best, least = kernel, value
-		}
-	}
-	if at.Cols > scouting {
-		best, _ = descend(on(at.Cols), belief, best, 15)
-	}
-	return best
 }
 
 func (p *Process) runs() int { return len(p.Positions) / len(p.Axes) }

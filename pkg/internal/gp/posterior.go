@@ -20,7 +20,7 @@ func newPrior(axes []Axis, powers []float64) prior {
 		p.mean, p.precision, p.lo, p.hi = append(p.mean, mean), append(p.precision, precision), append(p.lo, lo), append(p.hi, hi)
 	}
 	for range axes {
-		add(-1, 0.05, -10, 4)
+		add(-1, 0.05, -16, 4)
 	}
 	for j, axis := range axes {
 		switch {
@@ -52,15 +52,35 @@ func (p prior) value(k Kernel) float64 {
 	return sum
 }
 
-// starts lists where searches begin: from a smooth belief and from a rough one.
-func (p prior) starts() []Kernel {
-	smooth, rough := slices.Clone(p.mean), slices.Clone(p.mean)
-	copy(smooth.singles(), []float64{matern5: -3, matern3: -7, matern1: -10, nugget: -12})
-	copy(rough.singles(), []float64{matern5: 0, matern3: 0, matern1: -2, nugget: -4})
-	for j := range rough.block(logRate) {
-		rough[j] = 0.5 - math.Log(float64(rough.inputs()))/2
+func (p prior) smoothStart() Kernel {
+	start := slices.Clone(p.mean)
+	copy(start.singles(), []float64{matern5: -3, matern3: -7, matern1: -10, nugget: -12})
+	return start
+}
+
+func (p prior) roughStart() Kernel {
+	start := slices.Clone(p.mean)
+	copy(start.singles(), []float64{matern5: 0, matern3: 0, matern1: -2, nugget: -4})
+	for j := range start.block(logRate) {
+		start[j] = 0.5 - math.Log(float64(start.inputs()))/2
 	}
-	return []Kernel{smooth, rough}
+	return start
+}
+
+// plain returns the belief in which the amplitudes are constant and no input is warped, unless its
+// power is fixed; a start for it; and the number of parameters that it saves.
+func (p prior) plain() (belief prior, start Kernel, saved int) {
+	belief, start = prior{p.mean, p.precision, slices.Clone(p.lo), slices.Clone(p.hi)}, slices.Clone(p.mean)
+	copy(start.singles(), []float64{matern5: -12, matern3: -16, matern1: -19, nugget: -8})
+	for i := power * start.inputs(); i < blocks*start.inputs(); i++ {
+		if p.lo[i] < p.hi[i] {
+			if saved++; i < amplitude*start.inputs() {
+				start[i] = 1
+			}
+			belief.lo[i], belief.hi[i] = start[i], start[i]
+		}
+	}
+	return belief, start, saved
 }
 
 // descend returns a kernel of locally greatest posterior, and the negative logarithm of that, by

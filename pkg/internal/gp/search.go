@@ -1,0 +1,67 @@
+package gp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+)
+
+// scouting is the number of runs on which every start is tried.
+const scouting = 150
+
+// Afford returns how many runs Fit can tune on, and how many it can use, in about so many seconds.
+func Afford(seconds float64, inputs int) (tuning, runs int) {
+	const fewest, mostTuning, mostRuns = 60, 1200, 4000
+	step := func(n int) float64 { return float64(n*n) * (float64(n)/14 + 30 + 3*float64(inputs)) / 1e9 }
+	cost := func(n int) float64 {
+		if n <= scouting {
+			return 90 * step(n)
+		}
+		return 90*step(scouting) + 15*step(n)
+	}
+	for tuning = fewest; tuning < mostTuning && cost(tuning+10) < seconds; {
+		tuning += 10
+	}
+	return tuning, max(tuning, min(int(math.Cbrt(seconds*20e9)), mostRuns))
+}
+
+// tune tries several starts on a few runs, and follows the best to all the tuning runs.
+func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) ([]Axis, Kernel) {
+	const scoutingSteps, finalSteps = 40, 15
+	var usual, exact []Axis
+	for j := range inputs.Cols {
+		column := inputs.Column(j)
+		usual = append(usual, NewAxis(column, s.Logarithms || s.Powers != nil && s.Powers[j] == 0))
+		exact = append(exact, NewAxis(column, true))
+	}
+	on := func(axes []Axis, runs int) *likelihood {
+		runs = min(runs, s.Tuning, inputs.Rows)
+		return newLikelihood(axes, positions(axes, inputs).View(0, len(axes), 0, runs), outputs.View(0, outputs.Rows, 0, runs))
+	}
+
+	few, belief := on(usual, scouting), newPrior(usual, s.Powers)
+	plain, best, saved := belief.plain()
+	if slices.ContainsFunc(few.shares, math.IsNaN) {
+		return usual, best // The outputs are constant.
+	}
+	best, least := descend(few, plain, best, scoutingSteps)
+	least -= float64(saved) // Akaike's criterion: each further parameter must raise the log likelihood by 1.
+	axes := usual
+	try := func(l *likelihood, belief prior, start Kernel) {
+		if kernel, value := descend(l, belief, start, scoutingSteps); value < least {
+			axes, best, least = l.axes, kernel, value
+		}
+	}
+	try(few, belief, belief.smoothStart())
+	try(few, belief, belief.roughStart())
+	if !slices.Equal(exact, usual) {
+		belief := newPrior(exact, s.Powers)
+		try(on(exact, scouting), belief, belief.smoothStart())
+	}
+	if min(s.Tuning, inputs.Rows) > scouting {
+		best, _ = descend(on(axes, s.Tuning), newPrior(axes, s.Powers), best, finalSteps)
+	}
+	return axes, best
+}
