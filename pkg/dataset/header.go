@@ -105,7 +105,7 @@ func (s rowShape) firstRow(sample []record) int {
 		case !r.filled():
 		case r.texts == 0, r.numbers >= r.texts && (adjacent || r.numbers > 1 || classify(r.fields[0]) != textCell),
 			adjacent && r.numbers > 0 && s.mostlyNumbers(r),
-			adjacent && i > 0 && s.names(sample[i-1]) && slices.ContainsFunc(r.fields, brokenValue.MatchString):
+			i == first-1 && len(r.fields) >= len(s) && i > 0 && s.names(sample[i-1]) && slices.ContainsFunc(r.fields, brokenValue.MatchString):
 			first = i
 		case s.names(r):
 			return first

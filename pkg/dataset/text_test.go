@@ -101,6 +101,7 @@ func TestRefusals(t *testing.T) {
 		{"a,b\nabout 1.5,2\n3.5,4\n5,6\n", "", `line 2, column "a"`},
 		{"a,b\nfailed,failed\n3.5,4\n", "", `line 2, column "a"`},
 		{"a\n~1.5\n3.5\n", "", `line 2, column "a"`},
+		{"a\nabout 1.5\n3.5\n4.5\n", "", "line 2 has 2 fields"},
 		{"a;b\n1,5;2\n2.5;3\n", "", `line 3, column "a": found "2.5"`},
 		{"a;b\n1.234;2\n", "", "::decimal=point or ::decimal=comma"},
 		{"a,b\n\"1,234\",2\n", "", "::decimal=point or ::decimal=comma"},
