@@ -74,3 +74,26 @@ func plainLoss(sizes layout, weights []float64, runs dataset.Runs, penalty float
 	}
 	return squares/float64(len(runs.Outputs.Data))/2 + penalty*decay/float64(2*runs.Len())
 }
+
+func TestTheScheduleAgreesOnEveryBackend(t *testing.T) {
+	names := backend.Available()
+	if len(names) < 2 {
+		t.Skip("there is no XLA plugin to compare the Go backend with")
+	}
+	random := newRandom(1)
+	draw := func(int, float64) float64 { return random.NormFloat64() }
+	runs := dataset.Runs{Inputs: dataset.New(43, 3).Map(draw), Outputs: dataset.New(43, 20).Map(draw)}
+	var want []float64
+	for _, name := range names {
+		on, err := backend.Open(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := Schedule{Snapshots: []int{10}, Rate: 1e-3, Batch: 32}.run(on, layout{3, 6, 20}, runs, runs).ValidationLoss
+		if want == nil {
+			want = got
+		} else if !floats.EqualApprox(got, want, 1e-3) {
+			t.Errorf("%s: the losses are %v, and %v on %s", name, got, want, names[0])
+		}
+	}
+}

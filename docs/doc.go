@@ -1,0 +1,2 @@
+// Package docs holds the manual, and the tests of its snippets and links.
+package docs
