@@ -52,8 +52,8 @@ func Explore(sliders []Slider, views ...View) {
 		}
 		return
 	}
-	controls := gonbui.UniqueID()
-	row := panels{id: gonbui.UniqueID(), pages: make([]string, len(views))}
+	controls := gonbui.UniqueId()
+	row := panels{id: gonbui.UniqueId(), pages: make([]string, len(views))}
 	display(controls, protocol.MIMETextHTML, positions(sliders, at))
 	for i, view := range views {
 		row.draw(i, Must(render(view(slices.Clone(at)))))

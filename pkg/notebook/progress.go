@@ -27,7 +27,7 @@ func (b *bar) update(done, total int) {
 	}
 	if page, changed := b.advance(done, total, time.Now()); changed {
 		if b.id == "" {
-			b.id = gonbui.UniqueID()
+			b.id = gonbui.UniqueId()
 		}
 		display(b.id, protocol.MIMETextHTML, page)
 	}

@@ -64,7 +64,7 @@ func TestValuesSurvive(t *testing.T) {
 	value := everything{
 		hidden: "\xff", Empty: []float64{}, points: [][3]float32{{1, 2, 3}}, padded: []padded{{true, 1}},
 		byName: map[string][]int{"a": {1}, "b": nil, "c": {}}, byPair: map[[2]int]*node{{1, 2}: {value: 3}, {2, 1}: nil},
-		when: when, timed: timed{when, 0.5}, loose: map[string]any{"x": []any{1, "y", nil}}, lock: &sync.Mutex{}, complexValue: 1i,
+		when: when, never: time.Time{}, timed: timed{when, 0.5}, loose: map[string]any{"x": []any{1, "y", nil}}, lock: &sync.Mutex{}, complexValue: 1i,
 	}
 	if back := roundTrip(t, value); !reflect.DeepEqual(back, value) {
 		t.Errorf("got %+v, want %+v", back, value)

@@ -32,9 +32,9 @@ type access struct {
 }
 
 var (
-	// OnFile, if set before the cell starts, is told of every file that is opened for reading.
+	// OnFile is told of every file that is opened for reading. Set it before the cell starts.
 	OnFile func(path string)
-	// Own, if set before the cell starts, is a folder whose files are not inputs.
+	// Own is a folder whose files are not inputs. Set it before the cell starts.
 	Own string
 
 	temporary = filepath.Clean(os.TempDir()) + "/"
