@@ -30,8 +30,8 @@ notebook.Say("EDIT %g", e.MSE)"""
 
 def editing(sheet: Sheet) -> None:
     kernel, repeats = Kernel(), 1 if sheet.quick else 3
-    kernel.run("%%")
-    empty = statistics.median(kernel.run("%%")[0] for _ in range(repeats))
+    # GoNB builds nothing for a cell with no statement at all. The first call fills the build cache.
+    empty = statistics.median([kernel.run(f"%%\n_ = {i}")[0] for i in range(1 + repeats)][1:])
     for name, code in ("scores a small table", SCORE), ("loads kept runs and a kept model, predicts, scores and draws", CONTOUR):
         code = IMPORTS + code.replace("SIZE", "2.5" if sheet.quick else "1")
         kernel.run(code)

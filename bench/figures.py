@@ -13,6 +13,7 @@ from .sheet import Check, Ours, Sheet
 
 def tricontourf(clock: Clock, *arguments: str) -> Array:
     from matplotlib.figure import Figure
+    from matplotlib.tri import Triangulation
 
     points, cells, values = (np.load(file) for file in arguments[:3])
 
@@ -20,7 +21,8 @@ def tricontourf(clock: Clock, *arguments: str) -> Array:
         picture = Figure((7, 6), dpi=160)
         axes = picture.subplots()
         axes.set_aspect("equal")
-        picture.colorbar(axes.tricontourf(points[:, 0], points[:, 1], values.ravel(), np.linspace(-1, 1, 13), triangles=cells), label="Value")
+        bands = axes.tricontourf(Triangulation(points[:, 0], points[:, 1], cells), values.ravel(), np.linspace(-1, 1, 13))
+        picture.colorbar(bands, label="Value")
         picture.savefig(arguments[3])
 
     clock.time(draw)

@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import subprocess
+import sys
 import time
 from typing import Any
 
@@ -33,7 +34,8 @@ class Kernel:
         reply = self.client.execute_interactive(code, output_hook=lambda message: shown.append(message["content"]), timeout=900)
         wall = time.perf_counter() - start
         if reply["content"]["status"] != "ok":
-            raise Failed(f"a cell failed: {str(shown)[-600:]}")
+            print(shown, file=sys.stderr)
+            raise Failed("a cell ended with an error")
         return wall, str(shown)
 
 
@@ -50,3 +52,5 @@ def cell(name: str, *arguments: object) -> float | str:
         return job_kernel().run(f'%%\njob.ByName["{name}"]({", ".join(json.dumps(str(a)) for a in arguments)})()\n_ = "{time.time()}"')[0]
     except NotMeasured as reason:
         return f"not measured: {reason}"
+    except Failed as failure:
+        return f"**FAILED**: {failure}"

@@ -111,7 +111,7 @@ def on_xla(*job: object) -> Timing | str:
     try:
         return library(*job, backend="xla:cpu")
     except Failed as failure:
-        return f"**failed**: {str(failure).split(': ')[-1]}"
+        return f"**FAILED**: {str(failure).split(': ')[-1]}"
 
 
 def peer(function: Callable[..., Array], *arguments: object, needs: str, scale: float = 1) -> Timing | str:

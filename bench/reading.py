@@ -24,19 +24,19 @@ def write_rows(file: BinaryIO, rows: Array, delimiter: str = " ") -> None:
 def write_csv(size: int, path: Path) -> None:
     with path.open("wb") as file:
         file.write(",".join(f"q{j}" for j in range(20)).encode() + b"\n")
-        write_rows(file, np.random.default_rng(0).normal(0, 100, (size // 373, 20)), ",")
+        write_rows(file, np.random.default_rng(0).normal(0, 100, (size // 378, 20)), ",")
 
 
 def write_vtu(size: int, path: Path) -> None:
     import meshio
 
-    points, cells = inputs.triangles(size // 68)
+    points, cells = inputs.triangles(size // 63)
     stress = np.random.default_rng(0).normal(0, 100, (len(points), 9))
     meshio.write_points_cells(path, np.c_[points, np.zeros(len(points))], [("triangle", cells)], point_data={"stress": stress})
 
 
 def write_msh(size: int, path: Path) -> None:
-    points, cells = inputs.triangles(size // (56 if size > 1e7 else 43))
+    points, cells = inputs.triangles(size // (55 if size > 1e7 else 43))
     n, m = len(points), len(cells)
     with path.open("wb") as file:
         file.write(f"$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n1 {n} 1 {n}\n2 1 0 {n}\n".encode())

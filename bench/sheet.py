@@ -99,4 +99,5 @@ class Sheet:
             checks = [(way, check(answer.ravel(), theirs.answer)) for way, answer in answers.items() if answer is not None]
             way, worst = min(checks, key=lambda c: c[1].passed)
             line[13] = self.checked(f"{work}, {size}, against {name}", Check(worst.passed, way + worst.text))
+        self.failures += [f"{work}, {size}: {text}" for text in line.values() if text.startswith("**FAILED**")]
         self.comparisons.append(list(line.values()))

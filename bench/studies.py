@@ -17,8 +17,8 @@ from .sheet import Check, Ours, Sheet, figure, seconds
 # Runs, network, scaling, ersatz's seeds and the peers' seeds per core. The first five are the headline cells.
 CELLS = [
     (100, "5", "linear", 1000, 64), (1000, "10", "linear", 400, 16), (1000, "10x10x10", "linear", 200, 8),
-    (5000, "10", "linear", 100, 8), (5000, "100", "linear", 32, 3),
-    (300, "20x20", "log", 200, 8), (2000, "50", "log", 100, 4),
+    (5000, "10", "linear", 100, 8), (5000, "100", "linear", 24, 3),
+    (300, "20x20", "log", 200, 8), (2000, "50", "log", 64, 4),
 ]
 QUICK_CELLS = [(100, "5", "linear", 32, 8), (50, "4x4", "log", 32, 8)]
 OUT = SCRATCH / "study"

@@ -1,6 +1,7 @@
 """The PMSE paper's training: 240 epochs of Adam on batch norm, ReLU, batch norm and a linear layer."""
 
 import functools
+import math
 import os
 from typing import Any
 
@@ -29,7 +30,7 @@ class Standardised:
 
 
 def keras_training(clock: Clock, *files: str) -> Array:
-    os.environ.setdefault("KERAS_BACKEND", "jax")
+    os.environ.setdefault("KERAS_BACKEND", "jax")  # On a CPU, several times faster than TensorFlow.
     import keras
 
     data, layers = Standardised(*files), keras.layers
@@ -38,7 +39,7 @@ def keras_training(clock: Clock, *files: str) -> Array:
         keras.Input(data.x.shape[1:]), layers.BatchNormalization(), layers.Dense(data.hidden, "relu"),
         layers.BatchNormalization(), layers.Dense(data.y.shape[1]),
     ])
-    model.compile(keras.optimizers.Adam(RATE), "mse")
+    model.compile(keras.optimizers.Adam(RATE), "mse", steps_per_execution=math.ceil(len(data.x) / BATCH))
     clock.compile(lambda: model.fit(data.x, data.y, BATCH, epochs=1, verbose=0))
     clock.time(lambda: model.fit(data.x, data.y, BATCH, epochs=EPOCHS - 1, verbose=0), once=True)
     return clock.aside(lambda: data.physical(model.predict(data.test_x, verbose=0)))
@@ -96,7 +97,7 @@ def same_mse(truth: Array, scale: Array, ours: Array, theirs: Array) -> Check:
 def training(sheet: Sheet) -> None:
     size = 2.5 if sheet.quick else 1
     test_x, test_y = inputs.runs("indent", 100, seed=1, size=size)
-    for count in [40] if sheet.quick else [75, 200]:
+    for count in [40] if sheet.quick else [75, 160]:
         x, y = inputs.runs("indent", count, size=size)
         ours, truth = our_fit(x, y, test_x, "pmse-paper"), np.load(test_y)
         ours.xla = on_xla("fit", x, y, test_x, "pmse-paper")
