@@ -6,13 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/input"
-	"github.com/go-rod/rod/lib/utils"
 )
 
 // lab is a notebook open in JupyterLab.
@@ -117,14 +117,18 @@ func TestJupyterLab(t *testing.T) {
 	contains(t, l.finish(), "error: no such; mesh\n")
 
 	t.Log("completion and help")
-	l.Sleeper(func() utils.Sleeper { return utils.BackoffSleeper(time.Second, time.Second, nil) }).MustWait(`async () => {
-		const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
-		const imports = 'import "github.com/ersatz-lab/ersatz/pkg/notebook"\n%%\n';
-		const ask = (code, back) => ({code: imports + code, cursor_pos: imports.length + code.length - back, detail_level: 0});
-		const completion = await kernel.requestComplete(ask("notebook.Prov", 0));
-		const help = await kernel.requestInspect(ask("notebook.Provenance()", 4));
-		return completion.content.matches?.includes("Provenance") && JSON.stringify(help.content.data).includes("needed to repeat");
-	}`)
+	// The first requests time out while gopls indexes the library.
+	for answer := ""; !strings.Contains(answer, `"matches":["Provenance"]`) || !strings.Contains(answer, "needed to repeat"); time.Sleep(time.Second) {
+		answer = l.MustEval(`async () => {
+			const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+			const imports = 'import "github.com/ersatz-lab/ersatz/pkg/notebook"\n%%\n';
+			const ask = (code, back) => ({code: imports + code, cursor_pos: imports.length + code.length - back, detail_level: 0});
+			const completion = await kernel.requestComplete(ask("notebook.Prov", 0));
+			const help = await kernel.requestInspect(ask("notebook.Provenance()", 4));
+			return JSON.stringify([completion.content, help.content]);
+		}`).Str()
+		t.Logf("%.300s", answer)
+	}
 }
 
 // BenchmarkEditedCell times running a cell again after an edit, from the browser.
