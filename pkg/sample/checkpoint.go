@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/program"
 )
 
 // checkpoint is a log of finished runs, in a file named after the design and the version of the simulation.
@@ -49,15 +50,11 @@ func checkpointName(options Options, design *dataset.Table) (string, error) {
 	_, _ = hash.Write(fmt.Appendf(nil, "%q %q %q %d %d\n", options.Version, options.Names, design.Names, design.Rows, design.Cols))
 	_, _ = hash.Write(appendValues(nil, design.Data))
 	if options.Version == "" {
-		path, err := os.Executable()
+		code, err := program.Fingerprint()
 		if err != nil {
 			return "", err
 		}
-		program, err := os.ReadFile(path)
-		if err != nil {
-			return "", err
-		}
-		_, _ = hash.Write(fmt.Appendf(program, "%q", os.Args[1:]))
+		_, _ = hash.Write(fmt.Appendf(nil, "%s %q", code, os.Args[1:]))
 	}
 	return fmt.Sprintf("%x.runs", hash.Sum(nil)[:16]), nil
 }

@@ -183,6 +183,8 @@ func purposeOfCall() purpose {
 		case hasPrefix(name, "os.Getwd", "os.CreateTemp", "os.Mkdir", "os.RemoveAll", "os.Rename", "github.com/google/renameio",
 			"github.com/gomlx/go-xla/", "github.com/gomlx/compute"): // A backend looking at the machine.
 			return incidental
+		case strings.HasPrefix(name, "github.com/ersatz-lab/ersatz/pkg/internal/program."):
+			return incidental // The executable differs from cell to cell, and the key already covers the code.
 		}
 	}
 	return found
