@@ -1,6 +1,9 @@
 package mlp
 
 import (
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/ml/layers/activation"
@@ -103,23 +106,31 @@ func splitBias(layer *Node) (weights, bias *Node) {
 	return SliceAxis(layer, 2, AxisRange(0, inputs)), SliceAxis(layer, 2, AxisRange(inputs, inputs+1))
 }
 
-// columns lays out rows of a table as signals [columns, width] in the given unit, with the constant
-// row if asked. Columns beyond the rows are zero.
-func columns[T float32 | float64](table *dataset.Table, rows []int, width int, unit float64, constant bool) *tensors.Tensor {
+// columns lays out runs, given by their rows of a table, as signals [columns, width] in the given
+// unit, with the constant row if asked. Places beyond the runs hold the unit.
+func columns[T float32 | float64](on compute.Backend, table *dataset.Table, rows []int, width int, unit float64, constant bool) *tensors.Tensor {
 	height := table.Cols
 	if constant {
 		height++
 	}
-	flat := make([]T, height*width)
-	for r, row := range rows {
-		for j, v := range table.Row(row) {
-			flat[j*width+r] = T(v * unit)
-		}
-		if constant {
-			flat[table.Cols*width+r] = T(unit)
-		}
+	signals, err := tensors.FromShapeForBackend(on, 0, shapes.Make(dtypes.FromGenericsType[T](), height, width))
+	if err != nil {
+		panic(err)
 	}
-	return tensors.FromFlatDataAndDimensions(flat, height, width)
+	tensors.MustMutableFlatData(signals, func(flat []T) {
+		for j := range height {
+			line := flat[j*width:][:width]
+			for r := range line {
+				line[r] = T(unit)
+			}
+			if j < table.Cols {
+				for r, row := range rows {
+					line[r] = T(table.Data[row*table.Cols+j] * unit)
+				}
+			}
+		}
+	})
+	return signals
 }
 
 // span returns from, from + 1, ..., to - 1.

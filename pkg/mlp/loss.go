@@ -3,6 +3,7 @@ package mlp
 import (
 	"slices"
 
+	"github.com/gomlx/compute"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
@@ -15,10 +16,10 @@ import (
 const gain = 1 << 32
 
 // tile returns the inputs and outputs of some runs in the form that loss takes.
-func tile(runs dataset.Runs, rows []int) []*tensors.Tensor {
+func tile(on compute.Backend, runs dataset.Runs, rows []int) []*tensors.Tensor {
 	return []*tensors.Tensor{
-		columns[float32](runs.Inputs, rows, len(rows), gain, true),
-		columns[float32](runs.Outputs, rows, len(rows), 1, false),
+		columns[float32](on, runs.Inputs, rows, len(rows), gain, true),
+		columns[float32](on, runs.Outputs, rows, len(rows), 1, false),
 	}
 }
 

@@ -33,7 +33,7 @@ func TestLossAndGradient(t *testing.T) {
 				weights = append(weights, sizes.glorot(random)...)
 			}
 			args := []any{tensors.FromFlatDataAndDimensions(convert[float32](weights), networks, sizes.weights())}
-			for _, tensor := range slices.Concat(tile(runs, span(0, 16)), tile(runs, span(16, rows))) {
+			for _, tensor := range slices.Concat(tile(on, runs, span(0, 16)), tile(on, runs, span(16, rows))) {
 				args = append(args, tensor)
 			}
 			results := MustNewExec(on, func(args []*Node) []*Node {

@@ -74,8 +74,10 @@ func (j *job) runEpochs(step *Exec, learners []learner, starts []float32) {
 			if j.Optimiser == Adam {
 				rate = minibatchAdam.RateAt(steps)
 			}
-			batch := tile(j.runs, rows)
+			batch := tile(j.backend, j.runs, rows)
 			results := step.MustCall(append([]any{batch[0], batch[1], rate}, descent.Donate(j.backend, state)...)...)
+			batch[0].MustFinalizeAll()
+			batch[1].MustFinalizeAll()
 			state = results[1:]
 			for slot, loss := range tensors.MustCopyFlatData[float32](results[0]) {
 				losses[slot] += float64(loss) * float64(len(rows)) / float64(j.runs.Len())

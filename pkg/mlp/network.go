@@ -106,8 +106,9 @@ func neuron[T any](l layout, weights []T, layer, i int) []T {
 // resize copies the weights that two layouts share, and leaves the others as they are.
 func resize[From, To float32 | float64](to layout, into []To, from layout, weights []From) {
 	for layer := range from.layers() {
+		sources, targets := weights[from.offset(layer):], into[to.offset(layer):]
 		for i := range min(from[layer+1], to[layer+1]) {
-			source, target := neuron(from, weights, layer, i), neuron(to, into, layer, i)
+			source, target := sources[i*(from[layer]+1):], targets[i*(to[layer]+1):]
 			for j := range min(from[layer], to[layer]) {
 				target[j] = To(source[j])
 			}

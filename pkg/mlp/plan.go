@@ -11,7 +11,7 @@ import (
 
 const (
 	// cachedSignals is how many signals of one layer stay in a core's cache.
-	cachedSignals = 1 << 16
+	cachedSignals = 1 << 17
 	// The Go backend multiplies kernelRows rows at a time, and with other kernels from largeProduct
 	// multiplications on. Keeping to one kernel also rounds a seed alike in any batch.
 	kernelRows   = 4
@@ -40,11 +40,13 @@ func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
 	p := plan{padded: slices.Clone(sizes), workers: 1, slots: seeds, tile: runs}
 	multiple := 1
 	memory = cmp.Or(memory, DefaultMemory())
-	if !backend.OnGPU() {
-		multiple = p.fitCache(runs)
-	}
 	if backend.OnGo() {
-		p.workers = runtime.GOMAXPROCS(0)
+		multiple, p.workers = p.fitCache(runs), runtime.GOMAXPROCS(0)
+	} else if !backend.OnGPU() {
+		// XLA fuses operations and spreads them over the cores itself, but compiles every tile.
+		const signals, maxSlots = 1 << 21, 64
+		p.tile = min(runs, max(signals/slices.Max(sizes), 256))
+		p.slots = min(max(signals/(p.tile*slices.Max(sizes)), 1), maxSlots)
 	}
 
 	signals := 0
@@ -64,7 +66,7 @@ func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
 	return p, nil
 }
 
-// fitCache sizes the plan for a CPU, and returns what slots must be a multiple of.
+// fitCache sizes the plan for the Go backend, and returns what slots must be a multiple of.
 func (p *plan) fitCache(runs int) (multiple int) {
 	hidden := p.padded[1 : len(p.padded)-1]
 	multiple = 1
@@ -74,9 +76,7 @@ func (p *plan) fitCache(runs int) (multiple int) {
 			multiple *= 2
 		}
 	} else {
-		for i := range hidden {
-			hidden[i] = kernelRows * ceilDiv(hidden[i], kernelRows)
-		}
+		p.padded = p.padded.padded()
 	}
 	widest, largest := slices.Max(p.padded[1:]), 0
 	for layer := range p.padded.layers() {
@@ -85,9 +85,18 @@ func (p *plan) fitCache(runs int) (multiple int) {
 	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 256, 256, 64
 	p.tile = max(min(max(cachedSignals/widest, minTile), maxTile), runs/maxTiles)
 	p.tile = min(runs, lanes*ceilDiv(ceilDiv(runs, ceilDiv(runs, p.tile)), lanes))
-	slots := min(maxSlots, cachedSignals/(widest*p.tile), 2*cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
+	slots := min(maxSlots, cachedSignals/(widest*p.tile), cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
 	p.slots = max(multiple, slots/multiple*multiple)
 	return multiple
+}
+
+// padded widens the hidden layers to suit the Go backend's kernels.
+func (l layout) padded() layout {
+	l = slices.Clone(l)
+	for k := 1; k < l.layers(); k++ {
+		l[k] = kernelRows * ceilDiv(l[k], kernelRows)
+	}
+	return l
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gomlx/compute"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"golang.org/x/sync/errgroup"
@@ -17,9 +18,10 @@ import (
 // Predictor is a network whose weights are on the backend, for many calls. It computes in float64
 // and is safe for concurrent use.
 type Predictor struct {
-	sizes  layout
-	exec   *Exec
-	layers []any
+	backend compute.Backend
+	sizes   layout
+	exec    *Exec
+	layers  []any
 }
 
 // predictions holds a graph per activation, which networks of the same sizes share.
@@ -54,10 +56,12 @@ func (n Network) Compile() (*Predictor, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Predictor{sizes: slices.Clone(n.Sizes), exec: exec}
+	p := &Predictor{backend: serial, sizes: layout(n.Sizes).padded(), exec: exec}
+	padded := make([]float64, p.sizes.weights())
+	resize(p.sizes, padded, n.Sizes, n.Weights)
 	return p, backend.Try(func() {
 		for k := range p.sizes.layers() {
-			weights := n.Weights[p.sizes.offset(k):p.sizes.offset(k+1)]
+			weights := padded[p.sizes.offset(k):p.sizes.offset(k+1)]
 			layer := tensors.FromFlatDataAndDimensions(weights, 1, p.sizes[k+1], p.sizes[k]+1)
 			layer.MustMaterializeOnDevice(serial, true, 0) // Left to the first call, concurrent ones would race.
 			p.layers = append(p.layers, layer)
@@ -92,14 +96,14 @@ func (p *Predictor) tileWidth(rows int) int {
 		return 1
 	}
 	width := 16
-	for width < min(rows, 1024) && 4*width*slices.Max(p.sizes) <= cachedSignals {
+	for width < min(rows, 1024) && 4*width*slices.Max(p.sizes) <= cachedSignals/2 {
 		width *= 4
 	}
 	return width
 }
 
 func (p *Predictor) fill(outputs, inputs *dataset.Table, rows []int, width int) {
-	signals := columns[float64](inputs, rows, width, 1, true)
+	signals := columns[float64](p.backend, inputs, rows, width, 1, true)
 	defer signals.MustFinalizeAll()
 	result := p.exec.MustCall1(append([]any{signals}, p.layers...)...)
 	defer result.MustFinalizeAll()

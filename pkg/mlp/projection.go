@@ -3,6 +3,7 @@ package mlp
 import (
 	"sync"
 
+	"github.com/gomlx/compute"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/floats"
@@ -35,7 +36,7 @@ type projection struct {
 func newProjection(graphs projectionGraphs, sizes layout, runs dataset.Runs) *projection {
 	rows := span(0, runs.Len())
 	return &projection{graphs, sizes, float64(len(rows)),
-		columns[float64](runs.Inputs, rows, len(rows), 1, true), columns[float64](runs.Outputs, rows, len(rows), 1, false)}
+		columns[float64](graphs.backend, runs.Inputs, rows, len(rows), 1, true), columns[float64](graphs.backend, runs.Outputs, rows, len(rows), 1, false)}
 }
 
 // call runs a graph on the data and the weights, and returns its results as matrices.
@@ -94,6 +95,7 @@ func (p *projection) linearise(c *candidate) (curvature dense.Matrix, downhill [
 
 // projectionGraphs each take the inputs, the targets and the two layers, and sum over the runs.
 type projectionGraphs struct {
+	backend compute.Backend
 	// normal gives the two sides of the normal equations of the output weights.
 	normal  *Exec
 	squares *Exec
@@ -113,6 +115,7 @@ var smoothGraphs = sync.OnceValues(func() (projectionGraphs, error) {
 		}).SetMaxCache(-1)
 	}
 	return projectionGraphs{
+		backend: serial,
 		normal: graph(func(p pass, _, targets *Node) []*Node {
 			signals := withConstant(p.hidden[0], 1)
 			return []*Node{correlate(signals, signals), Transpose(correlate(signals, targets), 1, 2)}

@@ -155,7 +155,7 @@ func (t Trainer) newJob(runs dataset.Runs, seeds []int, use func(int, Fit) error
 func (j *job) compileLBFGS() *descent.Batch {
 	var tiles []*tensors.Tensor
 	for rows := range slices.Chunk(span(0, j.runs.Len()), j.plan.tile) {
-		tiles = append(tiles, tile(j.runs, rows)...)
+		tiles = append(tiles, tile(j.backend, j.runs, rows)...)
 	}
 	const decreaseTolerance = 2.220446049250313e-9
 	optimiser := descent.LBFGS{MaxIterations: j.Iterations, GradientTolerance: j.Tolerance, DecreaseTolerance: decreaseTolerance}

@@ -98,12 +98,14 @@ func (p scaledProblem) testError(fit mlp.Fit) (float64, error) {
 	if fit.Stop == mlp.Diverged {
 		return math.Inf(1), nil
 	}
-	predicted, err := fit.Predict(p.testInputs)
+	predicted, err := fit.Unscaled(p.outputs).Predict(p.testInputs)
 	if err != nil {
 		return 0, err
 	}
-	if predicted = p.outputs.Invert(predicted); p.scaling == Log {
-		predicted = predicted.Map(func(_ int, v float64) float64 { return math.Exp(v) })
+	if p.scaling == Log {
+		for k, v := range predicted.Data {
+			predicted.Data[k] = math.Exp(v)
+		}
 	}
 	errors, err := metric.Measure(p.truth, predicted)
 	if err != nil {

@@ -34,29 +34,32 @@ func (o LBFGS) Batch(backend compute.Backend, slots, size int, data []*tensors.T
 			nodes[i] = replace(node, restart, 0)
 		}
 		nodes[fieldX] = Where(restart, starts, nodes[fieldX])
-		return o.iterate(nodes, enough, objective(args[:len(data)]))
+		return o.iterate(nodes, enough, args[:len(data)], objective)
 	})
 	return b
 }
 
-// iterate steps until enough of the slots have stopped.
-func (o LBFGS) iterate(nodes []*Node, enough *Node, objective Objective) []*Node {
-	g := enough.Graph()
-	closure := func(body func(*state) []*Node) *Function {
+// iterate steps until enough of the slots have stopped. The loop carries the data too, since XLA
+// cannot apply every operation to a value from outside it.
+func (o LBFGS) iterate(nodes []*Node, enough *Node, data []*Node, objective func(data []*Node) Objective) []*Node {
+	g, carried := enough.Graph(), slices.Concat(nodes, data)
+	closure := func(body func(s *state, data []*Node) []*Node) *Function {
 		return NewClosure(g, func(g *Graph) []*Node {
-			parameters := make([]*Node, len(nodes))
-			for i, node := range nodes {
+			parameters := make([]*Node, len(carried))
+			for i, node := range carried {
 				parameters[i] = Parameter(g, "", node.Shape())
 			}
-			return body(stateOf(parameters))
+			return body(stateOf(parameters), parameters[len(nodes):])
 		})
 	}
-	proceed := closure(func(s *state) []*Node { return []*Node{LessThan(ReduceAllSum(MinScalar(s.stop, 1)), enough)} })
-	step := closure(func(s *state) []*Node {
-		o.step(s, objective)
-		return s.nodes()
+	proceed := closure(func(s *state, _ []*Node) []*Node {
+		return []*Node{LessThan(ReduceAllSum(MinScalar(s.stop, 1)), enough)}
 	})
-	return While(proceed, step, nodes...)
+	step := closure(func(s *state, data []*Node) []*Node {
+		o.step(s, objective(data))
+		return append(s.nodes(), data...)
+	})
+	return While(proceed, step, carried...)[:len(nodes)]
 }
 
 // Close frees the compiled graph.

@@ -18,7 +18,7 @@ const (
 // into a few matrix products. A row that is not in use has zeros in inverseR.
 type history struct {
 	s, y      *Node // [problems, ring, size]: changes of the point and of the gradient
-	inverseR  *Node // [problems, ring, ring]
+	inverseR  *Node // [problems, ring, ring]: R⁻¹ transposed, so that a new pair adds a row
 	curvature *Node // [problems, ring]: s·y
 	gamma     *Node // the scale of the initial Hessian, 0 while there is no pair
 	next      *Node // the row to write
@@ -31,21 +31,20 @@ func (h *history) push(s, y, minCurvature *Node) {
 	rows := Iota(s.Graph(), h.curvature.Shape(), 1)
 	isNext := Equal(rows, InsertAxes(h.next, -1))
 	isOldest := Equal(rows, InsertAxes(advance(h.next, constant(s, ring-pairs)), -1))
-	h.s, h.y = writeRow(h.s, h.next, s), writeRow(h.y, h.next, y)
+	at := ConvertDType(Stack([]*Node{IotaLike(h.next, 0), h.next}, 1), dtypes.Int32)
+	h.s, h.y = writeRow(h.s, at, s), writeRow(h.y, at, y)
 
 	pushed := indicator(useful, s)
-	newRow := indicator(isNext, s)
-	h.inverseR = scale(h.inverseR, OneMinus(scale(indicator(isOldest, s), pushed)))
-	column := scale(Sub(newRow, project(h.inverseR, project(h.s, y))), Where(useful, Reciprocal(curvature), constant(s, 0)))
-	h.inverseR = Add(h.inverseR, Mul(InsertAxes(column, -1), InsertAxes(newRow, 1)))
+	h.inverseR = Mul(h.inverseR, InsertAxes(OneMinus(scale(indicator(isOldest, s), pushed)), 1))
+	row := Sub(indicator(isNext, s), combine(h.inverseR, project(h.s, y)))
+	h.inverseR = ScatterSum(h.inverseR, at, scale(row, Where(useful, Reciprocal(curvature), constant(s, 0))), true, true)
 	h.curvature = Where(isNext, InsertAxes(curvature, -1), h.curvature)
 	h.gamma = Where(useful, Div(curvature, dot(y, y)), h.gamma)
 	h.next = advance(h.next, pushed)
 }
 
 // writeRow replaces one row of each matrix. Sums do it in place; ScatterUpdate would visit every row.
-func writeRow(matrix, row, values *Node) *Node {
-	at := ConvertDType(Stack([]*Node{IotaLike(row, 0), row}, 1), dtypes.Int32)
+func writeRow(matrix, at, values *Node) *Node {
 	cleared := ScatterSum(matrix, at, Neg(Gather(matrix, at, true)), true, true)
 	return ScatterSum(cleared, at, values, true, true)
 }
@@ -65,8 +64,8 @@ func (h *history) empty() *Node { return IsZero(h.gamma) }
 // direction returns -H g.
 func (h *history) direction(g *Node) *Node {
 	gamma := replace(h.gamma, h.empty(), 1)
-	a := project(h.inverseR, project(h.s, g))
+	a := combine(h.inverseR, project(h.s, g))
 	q := scale(Sub(combine(h.y, a), g), gamma)
-	b := combine(h.inverseR, Add(Mul(h.curvature, a), project(h.y, q)))
+	b := project(h.inverseR, Add(Mul(h.curvature, a), project(h.y, q)))
 	return Sub(q, combine(h.s, b))
 }

@@ -86,9 +86,9 @@ func (o LBFGS) step(s *state, objective Objective) {
 
 	valueScale := MaxScalar(Abs(s.value), 1)
 	smallDecrease := And(Not(starting), LessOrEqual(Neg(trial.change), MulScalar(valueScale, o.DecreaseTolerance)))
-	largest := ReduceMax(Square(gradient), 1)
+	excess := ReduceSum(MaxScalar(AddScalar(Square(gradient), -o.GradientTolerance*o.GradientTolerance), 0), 1)
 	s.end(And(moved, atLeast(s.points, float64(o.MaxIterations+1))), IterationLimit)
-	s.end(And(moved, LessOrEqual(largest, constant(value, o.GradientTolerance*o.GradientTolerance))), SmallGradient)
+	s.end(And(moved, IsZero(excess)), SmallGradient)
 	s.end(And(moved, smallDecrease), SmallDecrease)
 	s.end(And(failed, s.history.empty()), Stalled)
 	s.end(And(starting, Not(finite)), Diverged)
