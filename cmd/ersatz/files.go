@@ -29,8 +29,14 @@ func readTable(path string) (*dataset.Table, error) {
 	return results.Values, err
 }
 
-// readRuns pairs two things that readTable takes, and sets aside the rows that are not finite.
+// readRuns pairs two things that readTable takes, and sets aside, with a warning, the rows that are not finite.
 func readRuns(inputs, outputs string) (dataset.Runs, error) {
+	runs, err := pairFiles(inputs, outputs)
+	warn("runs set aside from "+outputs, runs.SetAside, func(f dataset.Failure) string { return fmt.Sprintf("row %d: %s", f.Row+1, f.Reason) })
+	return runs, err
+}
+
+func pairFiles(inputs, outputs string) (dataset.Runs, error) {
 	if !mesh.IsResults(outputs) {
 		return dataset.ReadRuns(inputs, outputs)
 	}

@@ -29,7 +29,6 @@ func (c *fitCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	warnSetAside(c.Outputs, runs)
 	model, err := surrogate.Fit(runs, surrogate.Options{Recipe: c.Recipe, Seed: c.Seed, Learners: c.Learners,
 		Inputs: c.InputScaling, Outputs: c.OutputScaling, Modes: c.Modes, Hidden: c.Hidden, Progress: progress("fitting")})
 	if err != nil {

@@ -15,8 +15,7 @@ import (
 func checkDistinct(read []string, written ...string) error {
 	taken := map[string]bool{}
 	for _, name := range read {
-		path, _, _ := strings.Cut(name, "::")
-		taken[resolvedPath(path)] = true
+		taken[resolvedPath(dataset.FilePath(name))] = true
 	}
 	for _, path := range written {
 		if path != "" && taken[resolvedPath(path)] {
@@ -48,26 +47,19 @@ func resolvedPath(path string) string {
 	return path
 }
 
-// warn prints the first few of a list on standard error, under a heading that takes their number.
+// warn prints the first few of a list on standard error, under a heading and their number.
 func warn[T any](heading string, list []T, line func(T) string) {
 	const shown = 5
 	if len(list) == 0 {
 		return
 	}
-	fmt.Fprintf(os.Stderr, heading+"\n", len(list))
+	fmt.Fprintf(os.Stderr, "%s: %d\n", heading, len(list))
 	for _, item := range list[:min(shown, len(list))] {
 		fmt.Fprintln(os.Stderr, " ", line(item))
 	}
 	if len(list) > shown {
 		fmt.Fprintf(os.Stderr, "  and %d more\n", len(list)-shown)
 	}
-}
-
-// warnSetAside says which runs of a file were left out.
-func warnSetAside(file string, runs dataset.Runs) {
-	warn("runs set aside from "+strings.ReplaceAll(file, "%", "%%")+": %d", runs.SetAside, func(f dataset.Failure) string {
-		return fmt.Sprintf("row %d: %s", f.Row+1, f.Reason)
-	})
 }
 
 // printTable writes aligned columns to standard output.

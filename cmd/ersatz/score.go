@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"time"
 
 	"github.com/ersatz-lab/ersatz/pkg/figure"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
@@ -46,7 +45,7 @@ func (c *scoreCommand) Run() error {
 	}
 	score, err := report.Files{Truth: c.Truth, Pred: c.Pred, Mesh: c.Mesh, Train: c.Train, Baseline: c.Baseline}.Score(report.Options{
 		Location: locations[c.On], Weighted: c.Weighted, Regions: c.Region, Intervals: c.Intervals, Seed: c.Seed,
-		Drawing: drawing, Progress: stages("scoring"),
+		Drawing: drawing, Progress: progress("scoring"),
 	})
 	if err != nil {
 		return err
@@ -62,19 +61,6 @@ func (c *scoreCommand) Run() error {
 	}
 	_, err = fmt.Printf("MSE %.6g over %d runs of %d values\n", score.MSE, len(score.Rows), score.Values)
 	return err
-}
-
-// stages draws a bar for each stage of the work, once the work has taken a second.
-func stages(label string) func(done, total int) {
-	start, bar := time.Now(), progress(label)
-	return func(done, total int) {
-		if time.Since(start) > time.Second {
-			bar(done, total)
-		}
-		if done == total {
-			bar = progress(label)
-		}
-	}
 }
 
 func (c *scoreCommand) drawing() (report.Drawing, error) {

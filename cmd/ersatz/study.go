@@ -2,14 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/mlp"
 	"github.com/ersatz-lab/ersatz/pkg/study"
 	"github.com/ersatz-lab/ersatz/pkg/studyreport"
@@ -43,11 +39,11 @@ func (c *studyCommand) Run() error {
 	if err := studyreport.CheckFolder(c.Out); err != nil {
 		return err
 	}
-	train, err := readStudyRuns(c.Inputs, c.Outputs, "training")
+	train, err := readRuns(c.Inputs, c.Outputs)
 	if err != nil {
 		return err
 	}
-	test, err := readStudyRuns(c.TestInputs, c.TestOutputs, "test")
+	test, err := readRuns(c.TestInputs, c.TestOutputs)
 	if err != nil {
 		return err
 	}
@@ -58,12 +54,7 @@ func (c *studyCommand) Run() error {
 	if err := studyreport.Write(c.Out, results); err != nil {
 		return err
 	}
-	header, rows := results.Tabulate()
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, row := range append([][]string{header}, rows...) {
-		_, _ = fmt.Fprintln(table, strings.Join(row, "\t")) // Flush reports a failure.
-	}
-	return table.Flush()
+	return printTable(results)
 }
 
 func (c *studyCommand) study() (study.Study, error) {
@@ -88,13 +79,4 @@ func (c *studyCommand) study() (study.Study, error) {
 		}
 	}
 	return s, nil
-}
-
-// readStudyRuns is readRuns, and counts on standard error the rows that it sets aside.
-func readStudyRuns(inputs, outputs, role string) (dataset.Runs, error) {
-	runs, err := readRuns(inputs, outputs)
-	if n := len(runs.SetAside); n > 0 {
-		fmt.Fprintf(os.Stderr, "%d of %d %s runs set aside; in row %d, %s\n", n, n+runs.Len(), role, runs.SetAside[0].Row+1, runs.SetAside[0].Reason)
-	}
-	return runs, err
 }

@@ -68,7 +68,7 @@ func TestStudyWritesFitsAndResumes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if strings.Count(stdout, "\n") != 5 || !strings.Contains(stdout, "median") || !strings.Contains(stderr, "1 of 41 training runs set aside; in row 3") {
+	if strings.Count(stdout, "\n") != 5 || !strings.Contains(stdout, "median") || !strings.Contains(stderr, ": 1\n  row 3: ") {
 		t.Errorf("printed %q and %q", stdout, stderr)
 	}
 	fits := studyFits(t)

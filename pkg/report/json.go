@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/program"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
 
@@ -131,6 +132,6 @@ func (s *Score) writeSummary(w io.Writer) error {
 		each(s.SetAside, failureJSON), each(s.Failed, failureJSON),
 		overallJSON(s.Finished), overallJSON(s.Standardised), comparisonJSON(s.Comparison),
 		each(s.Groups, groupJSON), each(s.WorstPoints, spotJSON), each(s.WorstRuns, runJSON),
-		s.Inputs, s.Seed, s.Backend, version(), summaryFormat,
+		s.Inputs, s.Seed, s.Backend, program.Version(), summaryFormat,
 	})
 }

@@ -3,11 +3,11 @@ package report
 import (
 	"fmt"
 	"math"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/figure"
+	"github.com/ersatz-lab/ersatz/pkg/internal/program"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
 
@@ -137,7 +137,7 @@ func differences(c *metric.Comparison) (header []string, rows [][]string) {
 }
 
 func (s *Score) addProvenance(p *page) {
-	c := p.add("To repeat this", "Computed by ersatz %s on the backend %s, with the bootstrap seed %d.", version(), s.Backend, s.Seed)
+	c := p.add("To repeat this", "Computed by ersatz %s on the backend %s, with the bootstrap seed %d.", program.Version(), s.Backend, s.Seed)
 	var rows [][]string
 	for _, input := range s.Inputs {
 		rows = append(rows, []string{input.Role, input.Name})
@@ -145,16 +145,4 @@ func (s *Score) addProvenance(p *page) {
 	if rows != nil {
 		c.table([]string{"input", "file"}, rows)
 	}
-}
-
-// version is the library's version, which for a build in a checkout names the commit.
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == "github.com/ersatz-lab/ersatz" {
-				return module.Version
-			}
-		}
-	}
-	return "(unknown version)"
 }
