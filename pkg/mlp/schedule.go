@@ -7,9 +7,6 @@ import (
 	"slices"
 
 	"github.com/gomlx/compute"
-	"github.com/gomlx/gomlx/core/autodiff"
-	. "github.com/gomlx/gomlx/core/graph"
-	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
@@ -70,7 +67,7 @@ func (s Schedule) Train(train, validation dataset.Runs) (Training, error) {
 			return Training{}, fmt.Errorf("the validation runs need %d inputs and %d outputs, as the training runs have", sizes[0], sizes[2])
 		}
 	}
-	chosen, err := backend.Get()
+	chosen, err := backend.Serial()
 	if err != nil {
 		return Training{}, err
 	}
@@ -86,79 +83,25 @@ func (s Schedule) Train(train, validation dataset.Runs) (Training, error) {
 
 func (s Schedule) run(on compute.Backend, sizes layout, train, validation dataset.Runs) Training {
 	random := newRandom(s.Seed)
-	adam := descent.Adam{Rate: s.Rate, Epsilon: 1e-7}
-	state := newNormedNetwork(sizes, random)
-	for range 2 {
-		for _, variable := range state[:trainable] {
-			state = append(state, tensors.FromShape(variable.Shape()))
-		}
-	}
-	step := MustNewExec(on, func(args []*Node) []*Node { return adamStep(adam, args) })
-	defer step.Finalize()
-	validate := MustNewExec(on, func(args []*Node) []*Node {
-		return []*Node{meanSquare(Sub(normedForward(args[2:], args[0], false), args[1]))}
-	})
-	defer validate.Finalize()
-	trainArgs, validationArgs := rowTensors(train), rowTensors(validation)
-
+	d := newAdamDescent(on, sizes, descent.Adam{Rate: s.Rate, Epsilon: 1e-7}, random)
+	defer d.close()
+	trainData, validationData := d.load(train), d.load(validation)
 	var record Training
-	epochs, steps := s.Snapshots[len(s.Snapshots)-1], 0
-	for epoch := 1; epoch <= epochs; epoch++ {
+	for epoch, epochs := 1, s.Snapshots[len(s.Snapshots)-1]; epoch <= epochs; epoch++ {
 		loss := 0.0
 		for rows := range slices.Chunk(random.Perm(train.Len()), s.Batch) {
-			steps++
-			results := step.MustCall(slices.Concat(trainArgs, []any{rows, adam.RateAt(steps)}, descent.Donate(on, state))...)
-			loss += float64(tensors.ToScalar[float32](results[0])) * float64(len(rows)) / float64(train.Len())
-			state = results[1:]
+			loss += d.step(trainData, rows) * float64(len(rows)) / float64(train.Len())
 		}
 		record.Loss = append(record.Loss, loss)
-		if validationArgs != nil {
-			args := slices.Clone(validationArgs)
-			for _, variable := range state[:variables] {
-				args = append(args, variable)
-			}
-			record.ValidationLoss = append(record.ValidationLoss, float64(tensors.ToScalar[float32](validate.MustCall1(args...))))
+		if validation.Len() > 0 {
+			record.ValidationLoss = append(record.ValidationLoss, d.loss(validationData, span(0, validation.Len())))
 		}
 		if slices.Contains(s.Snapshots, epoch) {
-			record.Snapshots = append(record.Snapshots, Snapshot{epoch, fold(sizes, state)})
+			record.Snapshots = append(record.Snapshots, Snapshot{epoch, d.network()})
 		}
 		if s.Progress != nil {
 			s.Progress(epoch, epochs)
 		}
 	}
 	return record
-}
-
-// adamStep takes all inputs and outputs, the batch's rows, the rate, the variables and Adam's two
-// moments. It returns the loss and the new variables and moments.
-func adamStep(adam descent.Adam, args []*Node) []*Node {
-	rows, rate, state := InsertAxes(args[2], -1), args[3], slices.Clone(args[4:])
-	loss := meanSquare(Sub(normedForward(state, Gather(args[0], rows), true), Gather(args[1], rows)))
-	first, second := state[variables:], state[variables+trainable:]
-	for i, gradient := range autodiff.Gradient(loss, state[:trainable]...) {
-		state[i], first[i], second[i] = adam.Update(state[i], first[i], second[i], gradient, rate)
-	}
-	return append([]*Node{loss}, state...)
-}
-
-func meanSquare(x *Node) *Node { return ReduceAllMean(Square(x)) }
-
-// rowTensors returns the inputs and outputs as tensors [runs, columns], or nil if there are no runs.
-func rowTensors(runs dataset.Runs) []any {
-	if runs.Len() == 0 {
-		return nil
-	}
-	var both []any
-	for _, table := range []*dataset.Table{runs.Inputs, runs.Outputs} {
-		both = append(both, tensors.FromFlatDataAndDimensions(convert[float32](table.Data), table.Rows, table.Cols))
-	}
-	return both
-}
-
-func convert[To, From float32 | float64](values []From) []To {
-	converted := make([]To, len(values))
-	for i, v := range values {
-		converted[i] = To(v)
-	}
-	return converted
 }

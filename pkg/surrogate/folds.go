@@ -10,12 +10,9 @@ import (
 type folds struct{ runs, parts, count int }
 
 func newFolds(runs int) folds {
-	const enoughHeldOut = 2000
+	const enoughHeldOut = 400
 	parts := min(runs, 10)
-	if runs > 300 {
-		parts = 5
-	}
-	return folds{runs, parts, min(parts, enoughHeldOut*parts/runs+1)}
+	return folds{runs, parts, min(parts, (enoughHeldOut*parts+runs-1)/runs)}
 }
 
 func (f folds) bounds(k int) (from, to int) { return k * f.runs / f.parts, (k + 1) * f.runs / f.parts }

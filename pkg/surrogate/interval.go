@@ -111,7 +111,7 @@ func (c *calibration) scores(coverage float64) ([]float64, error) {
 	}
 	at, _ := slices.BinarySearch(c.Ranks, conformalRank(c.Runs, coverage))
 	if at == len(c.Ranks) {
-		return nil, fmt.Errorf("intervals that cover %g need at least %.0f runs to calibrate on, but the fit had %d",
+		return nil, fmt.Errorf("intervals that cover %g need at least %.0f runs to calibrate on, but the fit held out %d",
 			coverage, math.Ceil(coverage/(1-coverage)-1e-9), c.Runs)
 	}
 	columns := len(c.Scores) / len(c.Ranks)

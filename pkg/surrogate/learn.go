@@ -60,13 +60,9 @@ func (l lesson) learnProcesses() ([]*gp.Process, error) {
 	runs := head(l.runs, used)
 	return processes, inParallel(len(processes), func(g int) (err error) {
 		group := dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, span(bounds[g], bounds[g+1]))}
-		processes[g], err = gp.Fit(group, l.settings(tuning, g))
+		processes[g], err = gp.Fit(group, gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || g < l.encoding.normColumns()})
 		return err
 	})
-}
-
-func (l lesson) settings(tuning, group int) gp.Settings {
-	return gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || group < l.encoding.normColumns()}
 }
 
 func (l lesson) learnEnsemble(inputs *features) (mlp.Network, error) {
@@ -148,15 +144,15 @@ func fixedPowers(scalings []Scaling) []float64 {
 // chooseScalings takes an input's logarithm where a Gaussian process of the leading coefficient
 // finds a power nearer to 0 than to 1, and all the runs allow it.
 func (l lesson) chooseScalings(all *dataset.Table) ([]Scaling, error) {
-	const enough = 250
+	const enough = 150
 	runs := head(l.runs, enough)
-	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, []int{0})}, l.settings(enough, 0))
+	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, []int{0})}, gp.Settings{Tuning: enough, Powers: l.powers, Logarithms: true})
 	if err != nil {
 		return nil, err
 	}
 	scalings := slices.Repeat([]Scaling{Linear}, runs.Inputs.Cols)
 	for j := range scalings {
-		if process.Kernel.Power(j) < 0.5 && process.Axes[j].Shift == 0 && commonSign(all.Column(j)) != 0 {
+		if process.Kernel.Power(j) < 0.5 && commonSign(all.Column(j)) != 0 {
 			scalings[j] = Log
 		}
 	}

@@ -101,7 +101,7 @@ type Extrapolation struct {
 }
 
 func (e Extrapolation) String() string {
-	return fmt.Sprintf("row %d: %s is %g, outside the training range %g to %g", e.Row+1, e.Input, e.Value, e.Lowest, e.Highest)
+	return fmt.Sprintf("row %d: %s is %.6g, outside the training range %.6g to %.6g", e.Row+1, e.Input, e.Value, e.Lowest, e.Highest)
 }
 
 // Predict returns the outputs at each row of inputs. Columns are matched by name if the model and the

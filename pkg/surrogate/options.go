@@ -51,7 +51,7 @@ var allLearners = []Learner{GaussianProcess, Network, Quadratic, Plane}
 type Options struct {
 	// Recipe defaults to Auto, the only one that the next five fields apply to.
 	Recipe Recipe `json:",omitempty"`
-	// Learners lists those to try and to blend. The first also compares the output scalings.
+	// Learners lists those to try and to blend. The others must beat the first by more than chance.
 	// The default is all four.
 	Learners []Learner `json:",omitempty"`
 	// Inputs has a scaling per input column, or one for all.

@@ -19,6 +19,8 @@ type selection struct {
 	folds    folds
 	scalings []Scaling
 	learners []Learner
+	// screeners is how many of the learners try every scaling. The others try the one that wins.
+	screeners int
 	// unit is what each column's residual is divided by: its standard deviation.
 	unit         []float64
 	trial, final effort
@@ -48,18 +50,22 @@ func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *count
 	if s.folds.count == 1 {
 		s.trial = s.final
 	}
-	progress.total += s.folds.count*(len(s.scalings)+len(s.learners)-1) + 1
+	const fewRuns = 400
+	if s.screeners = 1; runs.Len() <= fewRuns {
+		s.screeners = len(s.learners)
+	}
+	progress.total += s.folds.count*(len(s.scalings)*s.screeners+len(s.learners)-s.screeners) + 1
 	return s, nil
 }
 
 // efforts shares out the work. It grows with the runs, and a field gets more than a column.
 func efforts(runs dataset.Runs, parts, folds, scalings int) (trial, final effort) {
 	share := min(max(math.Sqrt(float64(runs.Len())/1000), 1), 3) / math.Sqrt(float64(parts))
-	processes := 4 * share
+	processes := 3.5 * share
 	if runs.Outputs.IsField() {
 		processes *= 3
 	}
-	return effort{processes / float64(folds*scalings), 4 * share / float64(folds), 2}, effort{processes / 2, 4 * share, 6}
+	return effort{processes / float64(folds*scalings), 3.5 * share / float64(folds), 2}, effort{processes / 2, 2.4 * share, 4}
 }
 
 // contest holds the folds' lessons under one scaling, and what each learner made of them.
@@ -76,47 +82,48 @@ type contest struct {
 
 func (s *selection) run() (*part, error) {
 	p := &part{}
-	try := func(c *contest, learner Learner) error {
-		if err := s.enter(c, learner); err != nil {
-			return err
+	// try enters learners, and returns the weights and the residuals of the best blend so far.
+	try := func(c *contest, learners []Learner) ([]float64, *dataset.Table, error) {
+		for _, learner := range learners {
+			if err := s.enter(c, learner); err != nil {
+				return nil, nil, err
+			}
+			p.Trials = append(p.Trials, Trial{Scaling: c.scaling, Learner: learner, Error: validationError(c.residuals[len(c.residuals)-1])})
 		}
-		p.Trials = append(p.Trials, Trial{Scaling: c.scaling, Learner: learner, Error: validationError(c.residuals[len(c.residuals)-1])})
-		return nil
+		weights := blendWeights(c.residuals)
+		return weights, s.residuals(c, c.predictions, weights), nil
 	}
 	var best *contest
+	var bestErrors []float64
 	for _, scaling := range s.scalings {
 		c, err := s.newContest(scaling)
 		if err != nil {
 			return nil, err
 		}
-		if err := try(c, s.learners[0]); err != nil {
+		_, residuals, err := try(c, s.learners[:s.screeners])
+		if err != nil {
 			return nil, err
 		}
-		if best == nil || sureGain(runErrors(best.residuals[0]), runErrors(c.residuals[0])) > 0 {
-			best = c
+		if errors := runErrors(residuals); best == nil || sureGain(bestErrors, errors) > 0 {
+			best, bestErrors = c, errors
 		}
 	}
-	for _, learner := range s.learners[1:] {
-		if err := try(best, learner); err != nil {
-			return nil, err
-		}
+	weights, residuals, err := try(best, s.learners[s.screeners:])
+	if err != nil {
+		return nil, err
 	}
-
-	weights := blendWeights(best.residuals)
 	for i := range p.Trials {
 		if tried := &p.Trials[i]; tried.Scaling == best.scaling {
 			tried.Weight = weights[slices.Index(s.learners, tried.Learner)]
 		}
 	}
-	residuals := s.residuals(best, best.predictions, weights)
 	p.Inputs, p.Error = best.inputs, validationError(residuals)
-	var err error
 	if p.Calibration, err = calibrate(s.runs.Inputs, p.Inputs, residuals, s.unit); err != nil {
 		return nil, err
 	}
 	defer s.progress.step()
 	if s.folds.count == 1 {
-		// The learners cannot use all of so many runs, so the validated fits stand as they are.
+		// The learners would gain little from the last tenth of so many runs, so the validated fits stand.
 		for learner, fitted := range best.members {
 			if fitted.Weight = weights[learner]; fitted.Weight > 0 {
 				p.Members = append(p.Members, fitted)

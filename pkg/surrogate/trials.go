@@ -2,7 +2,10 @@ package surrogate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
 // Trial is a learner that Fit tried on one output column, or on the field.
@@ -54,6 +57,16 @@ func (m *Model) Tabulate() (header []string, rows [][]string) {
 	return []string{"output", "scaling", "learner", "validation error", "weight"}, rows
 }
 
+// logInputs names the inputs whose logarithms a part's networks and polynomials see.
+func (m *Model) logInputs(p *part) (names []string) {
+	for k, scaling := range p.Inputs {
+		if scaling == Log && slices.ContainsFunc(p.Members, func(m *member) bool { return m.Features != nil }) {
+			names = append(names, (&dataset.Table{Names: m.d.InputNames}).Label(m.d.Used[k]))
+		}
+	}
+	return names
+}
+
 // String says, in a line per output, what was chosen and why.
 func (m *Model) String() string {
 	var lines []string
@@ -68,6 +81,9 @@ func (m *Model) String() string {
 		basis := ""
 		if p.Encoding.Modes > 0 {
 			basis = fmt.Sprintf(" on %d POD modes", p.Encoding.Modes)
+		}
+		if logs := m.logInputs(p); logs != nil {
+			basis += " and logarithms of " + strings.Join(logs, ", ")
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s with %s scaling%s errs by %.3g standard deviations on %d held-out runs; no other trial did better by more than chance",
 			m.partName(i), strings.Join(shares, " + "), p.Encoding.Scaling, basis, p.Error, p.Calibration.Runs))

@@ -53,7 +53,7 @@ func newVerdict(region string, total, truncation, bias, floor float64) Verdict {
 	return v
 }
 
-// Estimate is a number of runs with its 80% range. Infinity means that runs alone will not do.
+// Estimate is a number of runs with its range. Infinity means that runs alone will not do.
 type Estimate struct{ Runs, Low, High float64 }
 
 func (e Estimate) String() string {
@@ -67,29 +67,30 @@ func (e Estimate) String() string {
 }
 
 // RunsFor estimates how many runs in all would bring the error down to the target. It continues the
-// learning curve as floor² + c / runsᵖ. The range is from resampling the held-out runs, so it leaves
-// out the chance that the curve changes its slope.
+// learning curve as floor² + c / runsᵖ, with p at most 3, since a curve that starts steeply flattens.
+// The range is from resampling the held-out runs; its upper end also lets p fall by a third.
 func (v Verdict) RunsFor(target float64) Estimate {
 	if len(v.Curve) < 2 {
 		return Estimate{math.NaN(), math.NaN(), math.NaN()}
 	}
 	const resamples = 400
 	held, random := len(v.Curve[0].Squares), rand.New(rand.NewPCG(0, 0))
-	needs := make([]float64, resamples)
-	for r := range needs {
+	lows, highs := make([]float64, resamples), make([]float64, resamples)
+	for r := range resamples {
 		counts := make([]float64, held)
 		for range held {
 			counts[random.IntN(held)]++
 		}
-		needs[r] = v.runsFor(target, counts)
+		lows[r], highs[r] = v.runsFor(target, counts, 1), v.runsFor(target, counts, 2.0/3)
 	}
-	slices.Sort(needs)
-	runs := v.runsFor(target, nil)
-	return Estimate{runs, min(runs, needs[resamples/10]), max(runs, needs[resamples*9/10])}
+	slices.Sort(lows)
+	slices.Sort(highs)
+	runs := v.runsFor(target, nil, 1)
+	return Estimate{runs, min(runs, lows[resamples/10]), max(runs, highs[resamples*9/10])}
 }
 
-// runsFor counts each held-out run so many times.
-func (v Verdict) runsFor(target float64, counts []float64) float64 {
+// runsFor counts each held-out run so many times, and keeps that share of the slope.
+func (v Verdict) runsFor(target float64, counts []float64, kept float64) float64 {
 	var logRuns, logExcess []float64
 	for _, point := range v.Curve {
 		square := stat.Mean(point.Squares, counts)
@@ -98,6 +99,8 @@ func (v Verdict) runsFor(target float64, counts []float64) float64 {
 	}
 	last := len(v.Curve) - 1
 	_, slope := stat.LinearRegression(logRuns, logExcess, nil, false)
+	const steepest = -3
+	slope = kept * max(slope, steepest)
 	runs := math.Ceil(math.Exp(logRuns[last] + (math.Log(target*target-v.Floor*v.Floor)-logExcess[last])/slope))
 	if !(slope < 0 && target > v.Floor) {
 		runs = math.Inf(1)
