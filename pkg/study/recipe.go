@@ -14,7 +14,7 @@ type Recipe string
 
 // The recipes.
 const (
-	// Standard standardises inputs and outputs, so their units do not matter.
+	// Standard maps the inputs onto [0, 1] and standardises the outputs, so their units do not matter.
 	Standard Recipe = "standard"
 	// CablePaper maps the inputs onto [0, 1] and leaves the outputs as they are, with
 	// scikit-learn's defaults for all the rest.
@@ -34,8 +34,8 @@ func (r Recipe) trainer() mlp.Trainer {
 	if r == CablePaper {
 		return mlp.Trainer{}
 	}
-	// scikit-learn's 1e-4 would end the fit of a standardised output while it still gains.
-	return mlp.Trainer{Tolerance: 1e-6}
+	// On a standardised output, scikit-learn's values would end a fit while it still gains, and overfit few runs.
+	return mlp.Trainer{Tolerance: 1e-6, Penalty: 1e-3}
 }
 
 // problem is the data under one scaling, logarithms taken.
@@ -80,9 +80,8 @@ type scaledProblem struct {
 // scale keeps the given training rows, and scales by them alone.
 func (p problem) scale(rows []int) scaledProblem {
 	train := p.train.Take(rows)
-	inputs, outputs := dataset.Standardiser(train.Inputs), dataset.Standardiser(train.Outputs)
+	inputs, outputs := dataset.RangeScaler(train.Inputs), dataset.Standardiser(train.Outputs)
 	if p.recipe == CablePaper {
-		inputs = dataset.RangeScaler(train.Inputs)
 		for j := range outputs.Scale {
 			outputs.Offset[j], outputs.Scale[j] = 0, 1
 		}
