@@ -35,7 +35,9 @@ func TestTheEnvironmentDecides(t *testing.T) {
 // TF32 keeps 10 bits of a factor, and would lose the 2⁻¹⁵ here.
 func TestEveryBackendMultipliesInFullFloat32(t *testing.T) {
 	const size, factor = 128, 1 + 1.0/(1<<15)
-	matrix := func(v float32) [][]float32 { return slices.Repeat([][]float32{slices.Repeat([]float32{v}, size)}, size) }
+	matrix := func(v float32) [][]float32 {
+		return slices.Repeat([][]float32{slices.Repeat([]float32{v}, size)}, size)
+	}
 	for _, name := range Available() {
 		opened, err := Open(name)
 		if err != nil {

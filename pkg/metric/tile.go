@@ -11,13 +11,13 @@ import (
 
 const (
 	// cacheTile is the values per call on the Go backend: a tile and its temporaries stay in a core's cache.
-	cacheTile = 1 << 15
+	cacheTile = 1 << 16
 	// xlaTile is larger because XLA fuses the operations and pays more per call.
 	xlaTile = 1 << 19
 	// blockValues bounds each matrix that a core holds in work that needs all runs at once.
 	blockValues = 1 << 20
 	// tileRows is the height that a tile of a wide table aims for.
-	tileRows = 32
+	tileRows = 16
 	// bandTiles is how many tiles, one under another, a core takes at a time.
 	bandTiles = 64
 )

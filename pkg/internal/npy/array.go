@@ -40,9 +40,10 @@ func ReadValues(r io.Reader, t Type, values []float64) (err error) {
 		_, err = io.ReadFull(r, Memory(values))
 	} else {
 		const blockSize = 1 << 13
-		buffer := make([]byte, min(len(values), blockSize)*t.Size)
 		for block := range slices.Chunk(values, blockSize) {
-			if _, err = io.ReadFull(r, buffer[:len(block)*t.Size]); err != nil {
+			// The bytes land at the end of the block, and are decoded before the values reach them.
+			buffer := Memory(block)[len(block)*(8-t.Size):]
+			if _, err = io.ReadFull(r, buffer); err != nil {
 				break
 			}
 			Decode(block, buffer, t)

@@ -70,6 +70,9 @@ func convert[Stored, T Number](values []T, data []byte, t Type) {
 			slices.Reverse(memory)
 			slices.Reverse(stored)
 		}
+		for ; len(block) >= 4 && len(stored) >= 4; block, stored = block[4:], stored[4:] {
+			block[0], block[1], block[2], block[3] = T(stored[0]), T(stored[1]), T(stored[2]), T(stored[3])
+		}
 		for i, v := range stored {
 			block[i] = T(v)
 		}
