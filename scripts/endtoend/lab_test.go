@@ -152,3 +152,34 @@ func BenchmarkEditedCell(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSliderMove times a move until the browser has the surrogate's new stress field, while the
+// solver redraws its own beside it.
+func BenchmarkSliderMove(b *testing.B) {
+	l := openLab(b, imports+`import (
+	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/indent"
+	"github.com/ersatz-lab/ersatz/pkg/surrogate"
+)
+%%
+solver := notebook.Must(indent.New(notebook.Must(indent.NewMesh(1))))
+runs := notebook.Must(solver.Simulate(indent.PaperInputs(), indent.Options{})).Runs
+model := notebook.Must(surrogate.Fit(runs, surrogate.Options{Recipe: surrogate.PMSEPaper}))
+draw := func(s22 []float64) any { return figure.Contour{Mesh: solver.Mesh(), Panels: []figure.Panel{{Values: s22}}} }
+notebook.Explore([]notebook.Slider{{Name: "u1", Min: -3, Max: 3, Start: -3, Step: 0.1}},
+	func(at []float64) any {
+		return draw(notebook.Must(model.Predict(notebook.Must(dataset.FromRows([][]float64{{at[0], -2, 500}})))).Outputs.Data)
+	},
+	func(at []float64) any { return draw(notebook.Must(solver.Solve(indent.Input{U1: at[0], U2: -2, C10: 500})).S22) })`)
+	l.start(0)
+	l.MustElement(".ersatz-views img")
+	for b.Loop() {
+		l.MustEval(`async () => {
+			const picture = () => document.querySelector(".ersatz-views img").src, old = picture();
+			const slider = document.querySelector(".ersatz-sliders input");
+			slider.value = slider.valueAsNumber < 2.5 ? slider.valueAsNumber + 0.3 : -3;
+			slider.dispatchEvent(new Event("input", {bubbles: true}));
+			while (picture() == old) await new Promise(resolve => setTimeout(resolve, 1));
+		}`)
+	}
+}
