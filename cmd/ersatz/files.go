@@ -16,41 +16,9 @@ const fileOptionsHelp = `Options follow a file's name, each after "::", as in ru
   results  'runs/*.vtu::field=NAME', or a folder: a mesh file per run
   meshes   .vtu, .vtk, .msh, .inp; points.npy::cells=cells.npy; points.csv::cells=curve; grid:50x40`
 
-func readResults(pattern string) (mesh.Results, error) {
-	return mesh.ResultReader{Progress: progress("reading")}.Read(pattern)
-}
-
-// readTable reads a table file, or a field from a mesh file per run.
-func readTable(path string) (*dataset.Table, error) {
-	if !mesh.IsResults(path) {
-		return dataset.Read(path)
-	}
-	results, err := readResults(path)
-	return results.Values, err
-}
-
-// readRuns pairs two things that readTable takes, and sets aside, with a warning, the rows that are not finite.
+// readRuns pairs inputs with outputs, and sets aside, with a warning, the rows that are not finite.
 func readRuns(inputs, outputs string) (dataset.Runs, error) {
-	runs, err := pairFiles(inputs, outputs)
+	runs, err := mesh.ReadRuns(inputs, outputs)
 	warn("runs set aside from "+outputs, runs.SetAside, func(f dataset.Failure) string { return fmt.Sprintf("row %d: %s", f.Row+1, f.Reason) })
 	return runs, err
-}
-
-func pairFiles(inputs, outputs string) (dataset.Runs, error) {
-	if !mesh.IsResults(outputs) {
-		return dataset.ReadRuns(inputs, outputs)
-	}
-	x, err := dataset.Read(inputs)
-	if err != nil {
-		return dataset.Runs{}, err
-	}
-	y, err := readTable(outputs)
-	if err != nil {
-		return dataset.Runs{}, err
-	}
-	runs, err := dataset.Pair(x, y)
-	if err != nil {
-		return dataset.Runs{}, fmt.Errorf("%s and %s: %w", inputs, outputs, err)
-	}
-	return runs, nil
 }

@@ -49,7 +49,7 @@ func TestFitAndPredict(t *testing.T) {
 		}
 	}
 	for line, want := range map[string]string{
-		fit + "--out runs.csv":                                                "named twice",
+		fit + "--out runs.csv":                                                "is an input",
 		predict + "--model m.npz --out m.npz":                                 "m.npz",
 		predict + "--model runs.csv --out z.csv":                              "not a model file",
 		predict + "--model m.npz --out z.csv --coverage 0.9":                  "needs --lower",

@@ -33,11 +33,15 @@ func inspect(path string) (any, error) {
 		}
 		return m.Describe(), nil
 	case mesh.IsResults(path):
-		t, err := readTable(path)
+		results, err := mesh.ResultReader{Progress: progress("reading")}.Read(path)
 		if err != nil {
 			return nil, err
 		}
-		return dataset.Summary{Rows: t.Rows, Columns: t.Cols, Components: t.Components}, nil
+		t := results.Values
+		return struct {
+			dataset.Summary
+			Files []string `json:"files"`
+		}{dataset.Summary{Rows: t.Rows, Columns: t.Cols, Components: t.Components}, results.Files}, nil
 	}
 	return dataset.Describe(path)
 }

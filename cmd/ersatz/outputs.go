@@ -5,20 +5,24 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/mesh"
 )
 
 // checkDistinct refuses results that would overwrite a file that is read, or each other. It skips empty names.
 func checkDistinct(read []string, written ...string) error {
 	taken := map[string]bool{}
-	for _, name := range read {
-		taken[resolvedPath(dataset.FilePath(name))] = true
-	}
-	for _, path := range written {
-		if path != "" && taken[resolvedPath(path)] {
+	for _, path := range slices.DeleteFunc(slices.Clone(written), func(path string) bool { return path == "" }) {
+		for _, name := range read {
+			if name != "" && (resolvedPath(dataset.FilePath(name)) == resolvedPath(path) || mesh.AmongResults(name, path)) {
+				return fmt.Errorf("%s is an input, or among the result files that are read; write to another place", path)
+			}
+		}
+		if taken[resolvedPath(path)] {
 			return fmt.Errorf("%s is named twice; each result needs a file of its own", path)
 		}
 		taken[resolvedPath(path)] = true

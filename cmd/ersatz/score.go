@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/ersatz-lab/ersatz/pkg/figure"
@@ -26,7 +28,7 @@ type scoreCommand struct {
 
 	Unit string    `placeholder:"TEXT" help:"Unit of the values, for the figures."`
 	View []float64 `placeholder:"AZIMUTH,ELEVATION" help:"Direction to see a 3D mesh from, in degrees."`
-	Cut  []float64 `placeholder:"NX,NY,NZ[,X,Y,Z]" help:"Normal of the cut through a solid, and a point on it. Default: across the thinnest direction."`
+	Cut  []float64 `placeholder:"NX,NY,NZ[,X,Y,Z]" help:"Normal of the cut through a solid, and a point on it. Default: across the thinnest direction, through the worst point."`
 }
 
 var locations = map[string]*mesh.Location{"points": new(mesh.OnPoints), "cells": new(mesh.OnCells), "element-nodes": new(mesh.OnElementNodes)}
@@ -40,7 +42,7 @@ func (c *scoreCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	if err := report.CheckFolder(c.Out); err != nil {
+	if err := cmp.Or(report.CheckFolder(c.Out), checkDistinct([]string{c.Truth, c.Pred, c.Train, c.Baseline}, filepath.Join(c.Out, "errors.vtu"))); err != nil {
 		return err
 	}
 	score, err := report.Files{Truth: c.Truth, Pred: c.Pred, Mesh: c.Mesh, Train: c.Train, Baseline: c.Baseline}.Score(report.Options{
@@ -52,6 +54,9 @@ func (c *scoreCommand) Run() error {
 	}
 	if err := score.Write(c.Out); err != nil {
 		return err
+	}
+	if score.Warning != "" {
+		fmt.Fprintln(os.Stderr, score.Warning)
 	}
 	if n := len(score.SetAside); n > 0 {
 		fmt.Fprintf(os.Stderr, "%s: %d of %d runs set aside; in row %d, %s\n", c.Truth, n, n+len(score.Rows), score.SetAside[0].Row+1, score.SetAside[0].Reason)

@@ -65,7 +65,7 @@ func TestSimulateIndentWritesStressAndForce(t *testing.T) {
 func TestSimulateRefusesBeforeWriting(t *testing.T) {
 	for _, c := range []struct{ table, args, want string }{
 		{"1,-1\n", "indent --out y.csv", "expected the columns u1, u2, C10"},
-		{"1,-1,5\n", "indent --out ./x.csv", "named twice"},
+		{"1,-1,5\n", "indent --out ./x.csv", "is an input"},
 		{"1,-1,5\n", "indent --out y.csv --force-out y.csv", "named twice"},
 		{"1,-1,5\n", "indent --out y.doc", "unknown table format"},
 		{"1,-1,5\n", "indent --out y.csv --size 0.001", "element size"},

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,12 +20,26 @@ func ReadRuns(inputs, outputs string) (Runs, error) {
 	if y.runIDs != nil {
 		x.orderByID(y.runIDs)
 	}
+	if err := cmp.Or(checkRunOrder(x, y), checkNoneShared(x, y)); err != nil {
+		return Runs{}, fmt.Errorf("%s and %s: %w", inputs, outputs, err)
+	}
 	return Pair(x.Table, y.Table)
 }
 
 // OpenPair opens two tables with a row for each of the same runs, such as truth and prediction.
 // Where one file can be read in several ways, the number of runs in the other decides.
 func OpenPair(first, second string) (File, File, error) {
+	a, b, err := openAligned(first, second)
+	x, xLoaded := a.(loadedFile)
+	if y, yLoaded := b.(loadedFile); xLoaded && yLoaded {
+		if err := checkRunOrder(x.sheet, y.sheet); err != nil {
+			return nil, nil, fmt.Errorf("%s and %s: %w", first, second, err)
+		}
+	}
+	return a, b, err
+}
+
+func openAligned(first, second string) (File, File, error) {
 	a, errA := Open(first)
 	b, errB := Open(second)
 	if errA == nil && errB == nil && a.Shape().Rows == b.Shape().Rows {
@@ -59,7 +74,7 @@ func replace(f File, with *sheet) File {
 	if f != nil {
 		_ = f.Close()
 	}
-	return loadedFile{with.Table}
+	return loadedFile{with}
 }
 
 func readAligned(first, second string) (a, b *sheet, err error) {

@@ -18,6 +18,8 @@ type sheet struct {
 	notes []string
 	// runIDs has the number of each run of the long layout.
 	runIDs []float64
+	// rowIndex is the index column that was left out, if there was one.
+	rowIndex []float64
 }
 
 // flaw is the first cell of a column that is not a number, and how many there are.

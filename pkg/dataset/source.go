@@ -91,11 +91,11 @@ func (r Reader) Open(path string) (File, error) {
 		return nil, err
 	}
 	if !full.streams(bare) {
-		t, err := r.Read(path)
+		s, err := r.read(path)
 		if err != nil {
 			return nil, err
 		}
-		return loadedFile{t}, nil
+		return loadedFile{s}, nil
 	}
 	f, err := openArrayFile(bare, full.Components)
 	if err != nil {
@@ -108,6 +108,6 @@ func (r Reader) streams(path string) bool {
 	return filespec.Extension(path) == ".npy" && r.Columns == nil && r.Drop == nil && r.Layout == RowPerRun
 }
 
-type loadedFile struct{ *Table }
+type loadedFile struct{ *sheet }
 
 func (loadedFile) Close() error { return nil }

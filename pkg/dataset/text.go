@@ -93,6 +93,7 @@ func (s *sheet) dropFiller(sample []record) {
 		return
 	}
 	if kept := slices.DeleteFunc(indices(s.Cols), s.isIndex); len(kept) > 0 && len(kept) < s.Cols {
+		s.rowIndex = s.Column(slices.IndexFunc(indices(s.Cols), s.isIndex))
 		s.keep(kept)
 		s.notef("the row index is left out")
 	}

@@ -99,5 +99,5 @@ func TestResults(t *testing.T) {
 	m.Nodes = []int32{1, 3, 2, 0}
 	must(0, Write(filepath.Join(dir, "run3.vtu"), m))
 	_, err = ResultReader{Field: "u"}.Read(dir)
-	checkError(t, err, "run3.vtu: its 4 points and 1 cells differ")
+	checkError(t, err, "run1.vtu: its 4 points and 1 cells differ")
 }

@@ -1,12 +1,10 @@
 package mesh
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -93,15 +91,23 @@ func (r ResultReader) fill(results Results, i int) (err error) {
 			return err
 		}
 	}
-	if len(m.Points) != len(first.Points) || !slices.Equal(m.Nodes, first.Nodes) || !slices.Equal(m.Kinds, first.Kinds) {
-		return fmt.Errorf("%s: its %d points and %d cells differ from the %d and %d of %s; expected the same mesh, numbered alike, in every run",
-			results.Files[i], len(m.Points), m.NumCells(), len(first.Points), first.NumCells(), results.Files[0])
+	if err := m.CheckNumbering(first); err != nil {
+		return fmt.Errorf("%s against %s: %w", results.Files[i], results.Files[0], err)
 	}
 	if f.Location != results.Field.Location || f.Components != results.Field.Components {
 		return fmt.Errorf("%s: field %q has %d components on the %v; expected %d on the %v as in %s",
 			results.Files[i], f.Name, f.Components, f.Location, results.Field.Components, results.Field.Location, results.Files[0])
 	}
 	copy(results.Values.Row(i), f.Values)
+	return nil
+}
+
+// CheckNumbering returns an error unless a value's index means the same place on both meshes.
+func (m *Mesh) CheckNumbering(other *Mesh) error {
+	if len(m.Points) != len(other.Points) || !slices.Equal(m.Nodes, other.Nodes) || !slices.Equal(m.Kinds, other.Kinds) {
+		return fmt.Errorf("its %d points and %d cells differ from the %d and %d of the other mesh; expected the same mesh, numbered alike",
+			len(m.Points), m.NumCells(), len(other.Points), other.NumCells())
+	}
 	return nil
 }
 
@@ -146,18 +152,44 @@ func resultFiles(pattern string) (files []string, err error) {
 	if err == nil && len(files) == 0 {
 		err = errors.New("found no file; expected a .vtu, .vtk or .msh file per run")
 	}
-	slices.SortStableFunc(files, compareNaturally)
+	sortNaturally(files)
 	return files, err
 }
 
-var numberOrText = regexp.MustCompile(`\d+|\D+`)
+// AmongResults reports whether a file at path would be read as one of the runs of a pattern.
+func AmongResults(pattern, path string) bool {
+	pattern, _ = filespec.Split(pattern)
+	pattern, _ = filepath.Abs(pattern)
+	path, _ = filepath.Abs(path)
+	matches, _ := filepath.Match(pattern, path)
+	return (matches || filepath.Dir(path) == pattern) && slices.Contains(resultExtensions, filespec.Extension(path))
+}
 
-func compareNaturally(a, b string) int {
-	return slices.CompareFunc(numberOrText.FindAllString(a, -1), numberOrText.FindAllString(b, -1), func(x, y string) int {
-		if x[0]-'0' > 9 || y[0]-'0' > 9 {
-			return strings.Compare(x, y)
-		}
-		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
-		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
-	})
+// ReadTable reads a table as dataset.Read does, or a field from a mesh file per run.
+func ReadTable(path string) (*dataset.Table, error) {
+	if !IsResults(path) {
+		return dataset.Read(path)
+	}
+	results, err := ReadResults(path)
+	return results.Values, err
+}
+
+// ReadRuns is dataset.ReadRuns for outputs that may be a mesh file per run.
+func ReadRuns(inputs, outputs string) (dataset.Runs, error) {
+	if !IsResults(outputs) {
+		return dataset.ReadRuns(inputs, outputs)
+	}
+	x, err := dataset.Read(inputs)
+	if err != nil {
+		return dataset.Runs{}, err
+	}
+	y, err := ReadTable(outputs)
+	if err != nil {
+		return dataset.Runs{}, err
+	}
+	runs, err := dataset.Pair(x, y)
+	if err != nil {
+		return dataset.Runs{}, fmt.Errorf("%s and %s: %w", inputs, outputs, err)
+	}
+	return runs, nil
 }

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -32,8 +34,8 @@ func check(truth, pred dataset.Source, scaler dataset.Scaler) error {
 		}
 		return fmt.Errorf("the predictions have %d runs of %d values, expected %d of %d as in the truth%s", p.Rows, p.Cols, t.Rows, t.Cols, hint)
 	}
-	if t.Components > 1 && p.Components > 1 && t.Components != p.Components {
-		return fmt.Errorf("the predictions have %d components per point, expected %d as in the truth", p.Components, t.Components)
+	if t.Components > 0 && p.Components > 0 && t.Components != p.Components {
+		return fmt.Errorf("the predictions have %d components per point, expected %d as in the truth (if a file has the components before the points, add ::layout=components-first)", p.Components, t.Components)
 	}
 	if err := checkOrder(t.Names, p.Names); err != nil {
 		return err
@@ -52,22 +54,41 @@ func (e *Errors) checkMeasured(truth, pred dataset.Source) error {
 	return nil
 }
 
-// checkOrder refuses a name that stands in different columns of the two sides. Names that differ
-// outright, such as "sag" and "predicted sag", are fine.
+// checkOrder refuses a quantity that stands in different columns of the two sides.
 func checkOrder(truth, pred []string) error {
 	if pred == nil || slices.Equal(truth, pred) {
 		return nil
 	}
-	columns := make(map[string]int, len(truth))
-	for j, name := range truth {
-		columns[name] = j
-	}
-	for j, name := range pred {
-		if k, found := columns[name]; found && truth[j] != name {
-			return fmt.Errorf("%q is column %d of the predictions and column %d of the truth; expected the same order", name, j+1, k+1)
+	for _, key := range []func(string) string{strings.TrimSpace, quantity} {
+		columns := make(map[string]int, len(truth))
+		for j, name := range truth {
+			columns[key(name)] = j
+		}
+		for j, name := range pred {
+			if k, found := columns[key(name)]; found && key(truth[j]) != key(name) {
+				return fmt.Errorf("%q is column %d of the predictions and column %d of the truth; expected the same order (::columns= reorders a file)", name, j+1, k+1)
+			}
 		}
 	}
 	return nil
+}
+
+var sideWords = regexp.MustCompile(`predict(ed|ions?)?|pred|truth|true|[^\pL\pN]`)
+
+// quantity reduces a column's name to what it measures: "Sag (predicted)" and "sag_true" are both "sag".
+func quantity(name string) string { return sideWords.ReplaceAllString(strings.ToLower(name), "") }
+
+// otherNames describes the first column whose two names are of different quantities, or returns "".
+func otherNames(truth, pred []string) string {
+	if slices.Equal(truth, pred) {
+		return ""
+	}
+	for j := range min(len(truth), len(pred)) {
+		if a, b := quantity(truth[j]), quantity(pred[j]); !strings.Contains(a, b) && !strings.Contains(b, a) {
+			return fmt.Sprintf("columns are compared by position, though column %d is %q in the truth and %q in the predictions", j+1, truth[j], pred[j])
+		}
+	}
+	return ""
 }
 
 func checkScaler(scaler dataset.Scaler, cols int) error {

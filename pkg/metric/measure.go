@@ -50,6 +50,9 @@ type Errors struct {
 	// infinite error, and so has every mean that includes it.
 	Failed []dataset.Failure
 
+	// Warning is set if the columns of the two sides have unrelated names.
+	Warning string
+
 	// Names and Components are those of the truth; Components is at least 1.
 	Names      []string
 	Components int
@@ -92,7 +95,7 @@ func (g *engine) measure(truth, pred dataset.Source, o Options) (*Errors, error)
 		return nil, err
 	}
 	shape := truth.Shape()
-	e := &Errors{Names: shape.Names, Components: max(1, shape.Components), Scale: o.Scaler.Scale}
+	e := &Errors{Names: shape.Names, Components: max(1, shape.Components), Scale: o.Scaler.Scale, Warning: otherNames(shape.Names, pred.Shape().Names)}
 	var err error
 	if e.Weights, err = columnWeights(o.Weights, shape.Cols, e.Components); err != nil {
 		return nil, err

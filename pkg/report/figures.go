@@ -128,3 +128,16 @@ func (s *Score) label(quantity string, squared bool) string {
 		return quantity + ", " + unit
 	}
 }
+
+// justInside moves a point a little towards the mesh's middle, so that a plane through it cuts some
+// cells even where it lies on the surface.
+func justInside(m *mesh.Mesh, point [3]float64) *[3]float64 {
+	const share = 1e-3
+	moved := point
+	for _, other := range m.Points {
+		for axis := range moved {
+			moved[axis] += share * (other[axis] - point[axis]) / float64(len(m.Points))
+		}
+	}
+	return &moved
+}

@@ -102,6 +102,8 @@ func (r *reading) open(path string) (dataset.Source, error) {
 	}
 	if r.Mesh == nil {
 		r.Mesh = results.Mesh
+	} else if err := results.Mesh.CheckNumbering(r.Mesh); err != nil && r.Mesh.NumCells() > 0 {
+		return nil, fmt.Errorf("%s: %w", results.Files[0], err)
 	}
 	if r.Location == nil {
 		r.Location = &results.Field.Location

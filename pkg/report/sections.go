@@ -90,6 +90,9 @@ func (s *Score) addMaps(p *page) {
 	if s.Components > 1 {
 		text += " The first map adds up the components."
 	}
+	if s.Warning != "" {
+		text += " Note that " + s.Warning + "."
+	}
 	if s.Mesh == nil {
 		text += " With no mesh, the points stand in the order of the columns."
 	} else {
@@ -97,8 +100,11 @@ func (s *Score) addMaps(p *page) {
 	}
 	maps := p.add("Where the model is wrong", "%s", text).draw("The PMSE", s.Map())
 	if s.Mesh != nil && s.Mesh.Dimension() == 3 {
-		cut := s.Map()
-		cut.Title, cut.Cut = s.titled("The PMSE in a cut"), &s.Drawing.Cut
+		cut, plane := s.Map(), s.Drawing.Cut
+		if plane.Point == nil && len(s.WorstPoints) > 0 && s.WorstPoints[0].Place != nil {
+			plane.Point = justInside(s.Mesh, s.WorstPoints[0].Place.Position)
+		}
+		cut.Title, cut.Cut = s.titled("The PMSE in a cut"), &plane
 		maps.draw(cut.Title, cut)
 	}
 	if s.Components > 1 {

@@ -29,6 +29,9 @@ var written = []string{summaryFile, pointwiseFile, samplesFile, pageFile, meshFi
 // CheckFolder returns an error if Write would replace a file that is not from an earlier score.
 // Call it before long work.
 func CheckFolder(dir string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; expected a folder for the results", dir)
+	}
 	if isSummary(filepath.Join(dir, summaryFile)) {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 // Advice is what would lower the error most.
 type Advice string
 
-// The advice. Noise in the outputs looks like a model that is too small, since neither fits the runs.
+// The advice. Neither lowers the part of the error that is noise in the outputs.
 const (
 	MoreRuns    Advice = "more runs"
 	BiggerModel Advice = "a bigger model"
