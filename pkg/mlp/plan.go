@@ -3,6 +3,7 @@ package mlp
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 
@@ -62,7 +63,13 @@ func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
 			[]int(sizes), (data+perSeed*int64(multiple))/1e6+1, memory/1e6)
 	}
 	p.workers = max(1, min(p.workers, groups, ceilDiv(seeds, multiple)))
-	p.slots = multiple * max(1, min(ceilDiv(min(p.slots, ceilDiv(seeds, p.workers)), multiple), groups/p.workers))
+	share := ceilDiv(max(seeds, 1), p.workers)
+	if backend.OnGo() {
+		p.slots = min(p.slots, p.thriftySlots(runs, share))
+	}
+	// Equal rounds leave no last one half empty.
+	most := multiple * max(1, min(p.slots/multiple, groups/p.workers))
+	p.slots = multiple * ceilDiv(ceilDiv(share, ceilDiv(share, most)), multiple)
 	return p, nil
 }
 
@@ -88,6 +95,13 @@ func (p *plan) fitCache(runs int) (multiple int) {
 	slots := min(maxSlots, cachedSignals/(widest*p.tile), cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
 	p.slots = max(multiple, slots/multiple*multiple)
 	return multiple
+}
+
+// thriftySlots weighs the fixed cost of a step, which slots share, against the slots that stand idle
+// while a worker's last seeds finish. The costs are rough nanoseconds.
+func (p *plan) thriftySlots(runs, seeds int) int {
+	fixed, perSeed := 70e3+4e3*float64(p.padded.layers()*ceilDiv(runs, p.tile)), float64(p.padded.weights())*(12+float64(runs)/7)
+	return int(math.Sqrt(2*float64(seeds)*fixed/perSeed)) + 1
 }
 
 // padded widens the hidden layers to suit the Go backend's kernels.
