@@ -5,16 +5,18 @@ package backend
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gomlx/go-xla/compute/xla"
 )
 
 // xlaBackends lists the installed plugins. go-xla leaves out CUDA's where there is no GPU.
-func xlaBackends() []string {
+// Finding them walks the library folders, so it is done once.
+var xlaBackends = sync.OnceValue(func() []string {
 	var names []string
 	for _, plugin := range xla.GetAvailablePlugins() {
 		device, _, _ := strings.Cut(plugin, "_v")
 		names = append(names, "xla:"+device)
 	}
 	return slices.Compact(names)
-}
+})

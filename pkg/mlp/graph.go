@@ -80,9 +80,9 @@ func multiply(matrix, signals *Node) *Node {
 	case signals.Rank() == 2:
 		return Einsum("noi,ir->nor", matrix, signals)
 	case matrix.Shape().Dim(1) == 1:
-		// The Go backend has SIMD for this sum but not for a product with one row.
-		column := Reshape(matrix, matrix.Shape().Dim(0), -1, 1)
-		return ReduceAndKeep(Mul(signals, column), ReduceSum, 1)
+		// The Go backend has SIMD for four rows but not for one.
+		padded := Pad(matrix, ScalarZero(matrix.Graph(), matrix.DType()), PadAxis{}, PadAxis{End: kernelRows - 1}, PadAxis{})
+		return SliceAxis(Einsum("noi,nir->nor", padded, signals), 1, AxisRange(0, 1))
 	}
 	return Einsum("noi,nir->nor", matrix, signals)
 }

@@ -85,9 +85,9 @@ func (p *plan) fitCache(runs int) (multiple int) {
 	} else {
 		p.padded = p.padded.padded()
 	}
-	widest, largest := slices.Max(p.padded[1:]), 0
+	widest, largest := max(slices.Max(p.padded[1:]), kernelRows), 0
 	for layer := range p.padded.layers() {
-		largest = max(largest, p.padded.offset(layer+1)-p.padded.offset(layer))
+		largest = max(largest, max(p.padded[layer+1], kernelRows)*(p.padded[layer]+1))
 	}
 	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 256, 256, 64
 	p.tile = max(min(max(cachedSignals/widest, minTile), maxTile), runs/maxTiles)
