@@ -90,7 +90,7 @@ func newFeatures(inputs *dataset.Table, scalings []Scaling, products bool) *feat
 	for j, scaling := range scalings {
 		if scaling == Log {
 			// The floor lies far outside the data, and keeps a value of the wrong sign from giving NaN.
-			axis := gp.NewAxis(inputs.Column(j), true)
+			axis := gp.NewAxis(inputs.Column(j), math.Inf(1))
 			f.LogFloor[j] = axis.Sign * axis.Floor
 		}
 	}

@@ -19,16 +19,16 @@ type Axis struct {
 	Centre, Spread float64
 }
 
-// NewAxis returns the axis of an input with these values. Unless the logarithm must be exact, values
-// that are spread evenly down to almost 0 are shifted, since the lowest would lie far from the others.
-func NewAxis(values []float64, exact bool) Axis {
+// NewAxis returns the axis of an input with these values. Values that are spread evenly down to almost 0
+// are shifted if their median is more than reach times the lowest, which would lie far from the others.
+func NewAxis(values []float64, reach float64) Axis {
 	sorted := slices.Sorted(slices.Values(values))
 	a, lo, median, hi := Axis{Sign: 1, Spread: 1}, sorted[0], math.Abs(sorted[len(sorted)/2]), sorted[len(sorted)-1]
 	if hi <= 0 {
 		a.Sign, lo, hi = -1, -hi, -lo
 	}
 	switch {
-	case lo > 0 && (exact || lo > median/8 || median < hi/5):
+	case lo > 0 && (lo > median/reach || median < hi/5):
 		a.Floor = lo / 1000
 	case lo == hi:
 		a.Shift, a.Floor = 1, 1

@@ -24,7 +24,7 @@ func runsOf(n int, seed uint64) dataset.Runs {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	runs := runsOf(21, 1)
-	axes := []Axis{NewAxis(runs.Inputs.Column(0), false), NewAxis(runs.Inputs.Column(1), false), NewAxis(runs.Inputs.Column(2), false)}
+	axes := []Axis{NewAxis(runs.Inputs.Column(0), 8), NewAxis(runs.Inputs.Column(1), 8), NewAxis(runs.Inputs.Column(2), 8)}
 	l := newLikelihood(axes, positions(axes, runs.Inputs), dense.Of(21, 2, runs.Outputs.Data).Transposed())
 	kernel := Kernel{-0.5, 0.1, -1, 0, 1.2, -0.4, 0.1, -0.2, 0.3, 0.2, 0.1, -0.1, -1, -2, -3, -4}
 	l.value(kernel)

@@ -32,9 +32,14 @@ func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) ([]Axis, Kern
 	const scoutingSteps, finalSteps = 40, 15
 	var usual, exact []Axis
 	for j := range inputs.Cols {
-		column := inputs.Column(j)
-		usual = append(usual, NewAxis(column, s.Logarithms || s.Powers != nil && s.Powers[j] == 0))
-		exact = append(exact, NewAxis(column, true))
+		// An exact logarithm finds power laws, but one that reaches too far blows up at the edge.
+		near, far := 8.0, 500.0
+		if s.Powers != nil && s.Powers[j] == 0 {
+			near, far = math.Inf(1), math.Inf(1)
+		} else if s.Logarithms {
+			near = far
+		}
+		usual, exact = append(usual, NewAxis(inputs.Column(j), near)), append(exact, NewAxis(inputs.Column(j), far))
 	}
 	on := func(axes []Axis, runs int) *likelihood {
 		runs = min(runs, s.Tuning, inputs.Rows)
