@@ -42,8 +42,11 @@ func (n Network) Predict(inputs *dataset.Table) (*dataset.Table, error) {
 }
 
 // Unscaled returns the network that gives outputs in their original units, from one that was
-// trained on outputs scaled so.
+// trained on outputs scaled so. With a scaler of other outputs it has no weights, and cannot predict.
 func (n Network) Unscaled(outputs dataset.Scaler) Network {
+	if n.Validate() != nil || len(outputs.Scale) != n.Sizes[len(n.Sizes)-1] || len(outputs.Offset) != len(outputs.Scale) {
+		return Network{Sizes: n.Sizes}
+	}
 	n.Weights = slices.Clone(n.Weights)
 	for j, scale := range outputs.Scale {
 		weights := neuron(n.Sizes, n.Weights, len(n.Sizes)-2, j)

@@ -32,6 +32,9 @@ func TestAverageAndUnscaled(t *testing.T) {
 	if want := scaler.Invert(mean); !floats.EqualApprox(got.Data, want.Data, 1e-10) {
 		t.Errorf("got %v, want %v", got.Data, want.Data)
 	}
+	if _, err := a.Unscaled(dataset.Scaler{}).Predict(runs.Inputs); err == nil {
+		t.Error("a scaler of other outputs was accepted")
+	}
 	b.Activation = mlp.ReLU
 	if _, err := mlp.Average(a, b); err == nil {
 		t.Error("networks of two activations were averaged")
