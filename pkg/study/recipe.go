@@ -14,7 +14,7 @@ type Recipe string
 
 // The recipes.
 const (
-	// Standard maps the inputs onto [0, 1] and standardises the outputs, so their units do not matter.
+	// Standard maps the inputs onto [-1/2, 1/2] and standardises the outputs, so their units do not matter.
 	Standard Recipe = "standard"
 	// CablePaper maps the inputs onto [0, 1] and leaves the outputs as they are, with
 	// scikit-learn's defaults for all the rest.
@@ -84,6 +84,11 @@ func (p problem) scale(rows []int) scaledProblem {
 	if p.recipe == CablePaper {
 		for j := range outputs.Scale {
 			outputs.Offset[j], outputs.Scale[j] = 0, 1
+		}
+	} else {
+		// Fewer neurons start dead on centred inputs.
+		for j, width := range inputs.Scale {
+			inputs.Offset[j] += width / 2
 		}
 	}
 	p.train = dataset.Runs{Inputs: inputs.Apply(train.Inputs), Outputs: outputs.Apply(train.Outputs)}
