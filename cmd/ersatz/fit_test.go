@@ -7,19 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
-
-// runLine runs a command line whose arguments hold no spaces.
-func runLine(line string) error {
-	parsed, err := kong.Must(&commands{}).Parse(strings.Fields(line))
-	if err != nil {
-		return err
-	}
-	return parsed.Run()
-}
 
 func TestFitAndPredict(t *testing.T) {
 	t.Chdir(t.TempDir())

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/alecthomas/kong"
 )
 
 // runScore scores two runs of four values in a new working folder.
@@ -20,11 +18,7 @@ func runScore(t *testing.T, arguments string) error {
 			t.Fatal(err)
 		}
 	}
-	parsed, err := kong.Must(&commands{}).Parse(strings.Fields("score --truth truth.csv --out out " + arguments))
-	if err != nil {
-		return err
-	}
-	return parsed.Run()
+	return runLine("score --truth truth.csv --out out " + arguments)
 }
 
 func TestScoreWritesItsFiles(t *testing.T) {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 )
 
@@ -20,11 +18,7 @@ func simulateText(t *testing.T, table string, args ...string) error {
 	if err := os.WriteFile("x.csv", []byte(table), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	parsed, err := kong.Must(&commands{}).Parse(slices.Concat([]string{"simulate"}, args, []string{"--inputs", "x.csv"}))
-	if err != nil {
-		return err
-	}
-	return parsed.Run()
+	return runArguments(slices.Concat([]string{"simulate"}, args, []string{"--inputs", "x.csv"}))
 }
 
 func simulatedTable(t *testing.T, path string) *dataset.Table {

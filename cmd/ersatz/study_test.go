@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/alecthomas/kong"
 )
 
 // studyFolder moves to a fresh folder with 41 runs of y = 1 + a + 2b, of which row 3 failed.
@@ -44,12 +42,8 @@ func runStudy(t *testing.T, flags string) (stdout, stderr string, err error) {
 			*stream, *text = before, string(content)
 		}()
 	}
-	parsed, err := kong.Must(&commands{}).Parse(strings.Fields("study --inputs runs.csv::drop=y --outputs runs.csv::columns=y " +
-		"--test-inputs runs.csv::drop=y --test-outputs runs.csv::columns=y --out out " + flags))
-	if err != nil {
-		return "", "", err
-	}
-	return "", "", parsed.Run()
+	return "", "", runLine("study --inputs runs.csv::drop=y --outputs runs.csv::columns=y " +
+		"--test-inputs runs.csv::drop=y --test-outputs runs.csv::columns=y --out out " + flags)
 }
 
 func studyFits(t *testing.T) []string {
