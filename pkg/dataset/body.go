@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
@@ -46,7 +47,7 @@ func (b body) parse(s scanner) (*sheet, error) {
 	for i, rest := 0, data; i < len(parts); i++ {
 		parts[i].data, rest = rest[:0:parts[i].room], rest[parts[i].room:]
 	}
-	if err := plaintext.Each(len(parts), func(i int) error { return b.parsePart(&parts[i]) }); err != nil {
+	if err := parallel.Each(len(parts), func(i int) error { return b.parsePart(&parts[i]) }); err != nil {
 		return nil, err
 	}
 	table, filled := &sheet{flaws: map[int]flaw{}}, 0

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
@@ -65,6 +66,6 @@ func (r Reader) describe(path string) (Summary, error) {
 
 // isText tells a column of labels from a column of numbers with a slip in it.
 func (s *sheet) isText(j int) bool {
-	numbers := len(slices.DeleteFunc(s.Column(j), notFinite))
+	numbers := len(slices.DeleteFunc(s.Column(j), arith.NotFinite))
 	return numbers == 0 || s.flaws[j].count > 1 && 10*s.flaws[j].count >= numbers
 }

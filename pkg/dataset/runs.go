@@ -2,8 +2,9 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // Runs pairs the inputs of a simulation with its outputs, row by row. Every value is finite.
@@ -28,9 +29,9 @@ func Pair(inputs, outputs *Table) (Runs, error) {
 	var kept []int
 	var setAside []Failure
 	for i := range inputs.Rows {
-		if j := slices.IndexFunc(inputs.Row(i), notFinite); j >= 0 {
+		if j := slices.IndexFunc(inputs.Row(i), arith.NotFinite); j >= 0 {
 			setAside = append(setAside, Failure{i, fmt.Sprintf("input %s is %v", inputs.Label(j), inputs.At(i, j))})
-		} else if j := slices.IndexFunc(outputs.Row(i), notFinite); j >= 0 {
+		} else if j := slices.IndexFunc(outputs.Row(i), arith.NotFinite); j >= 0 {
 			setAside = append(setAside, Failure{i, fmt.Sprintf("output %s is %v", outputs.Label(j), outputs.At(i, j))})
 		} else {
 			kept = append(kept, i)
@@ -43,8 +44,6 @@ func Pair(inputs, outputs *Table) (Runs, error) {
 	}
 	return runs, nil
 }
-
-func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
 // Len returns the number of runs.
 func (r Runs) Len() int {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // sheet is a table as a file has it, before columns are chosen.
@@ -48,21 +50,13 @@ func (s *sheet) keep(columns []int) {
 			flaws[k] = f
 		}
 	}
-	s.Table, s.flaws = s.takeColumns(columns), flaws
+	s.Table, s.flaws = s.TakeColumns(columns), flaws
 }
 
 func (s *sheet) drop(unwanted func(column int) bool) {
-	if columns := slices.DeleteFunc(indices(s.Cols), unwanted); len(columns) < s.Cols {
+	if columns := slices.DeleteFunc(arith.Span(0, s.Cols), unwanted); len(columns) < s.Cols {
 		s.keep(columns)
 	}
-}
-
-func indices(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // finish makes the table that r asks for.
@@ -86,7 +80,7 @@ func (s *sheet) chooseColumns(r Reader) error {
 		return err
 	}
 	if columns == nil {
-		columns = indices(s.Cols)
+		columns = arith.Span(0, s.Cols)
 	}
 	slices.Sort(dropped)
 	s.keep(slices.DeleteFunc(columns, func(j int) bool { _, found := slices.BinarySearch(dropped, j); return found }))
@@ -157,7 +151,7 @@ func (s *sheet) widen() error {
 	values := map[float64][]float64{}
 	for i := range s.Rows {
 		id := s.At(i, 1)
-		if notFinite(id) {
+		if arith.NotFinite(id) {
 			return fmt.Errorf("row %d has the run id %v; expected a number", i+1, id)
 		}
 		values[id] = append(values[id], s.At(i, 0))

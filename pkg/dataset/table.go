@@ -89,7 +89,7 @@ func (t *Table) Select(names ...string) (*Table, error) {
 			return nil, err
 		}
 	}
-	return t.takeColumns(columns), nil
+	return t.TakeColumns(columns), nil
 }
 
 func (t *Table) index(name string) (int, error) {
@@ -114,7 +114,8 @@ func (t *Table) errNoColumn(name string) error {
 	return fmt.Errorf("no column %q; the columns are %q", name, t.Names)
 }
 
-func (t *Table) takeColumns(columns []int) *Table {
+// TakeColumns returns a copy of the given columns, counted from 0, in the given order.
+func (t *Table) TakeColumns(columns []int) *Table {
 	taken := New(t.Rows, len(columns))
 	for i := range t.Rows {
 		from, to := t.Row(i), taken.Row(i)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 func (r Reader) parseText(text string) (*sheet, error) {
@@ -92,8 +94,8 @@ func (s *sheet) dropFiller(sample []record) {
 	if s.Names == nil {
 		return
 	}
-	if kept := slices.DeleteFunc(indices(s.Cols), s.isIndex); len(kept) > 0 && len(kept) < s.Cols {
-		s.rowIndex = s.Column(slices.IndexFunc(indices(s.Cols), s.isIndex))
+	if kept := slices.DeleteFunc(arith.Span(0, s.Cols), s.isIndex); len(kept) > 0 && len(kept) < s.Cols {
+		s.rowIndex = s.Column(slices.IndexFunc(arith.Span(0, s.Cols), s.isIndex))
 		s.keep(kept)
 		s.notef("the row index is left out")
 	}

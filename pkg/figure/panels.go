@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
@@ -49,7 +50,7 @@ func (c *Contour) layout(panels []*panel, ownBars bool) *drawing {
 		l.barRoom = max(l.barRoom, p.key.barRoom())
 	}
 	l.columns = min(len(panels), cmp.Or(c.Columns, l.bestColumns()))
-	l.rows = (len(panels) + l.columns - 1) / l.columns
+	l.rows = arith.CeilDiv(len(panels), l.columns)
 
 	width := float64(fullWidth)
 	if ownBars {
@@ -103,7 +104,7 @@ func (l *panelLayout) window() frame {
 func (l *panelLayout) bestColumns() int {
 	best, least := 1, math.Inf(1)
 	for columns := 1; columns <= min(len(l.panels), 8); columns++ {
-		rows := (len(l.panels) + columns - 1) / columns
+		rows := arith.CeilDiv(len(l.panels), columns)
 		cost := math.Abs(math.Log(l.frame.aspect*float64(rows)/float64(columns)/0.65)) +
 			4*float64(rows*columns-len(l.panels))/float64(rows*columns)
 		if cost < least {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sparse"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
 )
@@ -32,7 +33,7 @@ type Input struct {
 
 func (in Input) check() error {
 	switch {
-	case math.IsNaN(in.U1) || math.IsInf(in.U1, 0):
+	case arith.NotFinite(in.U1):
 		return fmt.Errorf("u1 is %g; expected a finite displacement in mm", in.U1)
 	case !(in.U2 > -IndenterRadius) || math.IsInf(in.U2, 0):
 		return fmt.Errorf("u2 is %g; expected a finite displacement above %.2f mm, where the indenter is half buried", in.U2, -IndenterRadius)

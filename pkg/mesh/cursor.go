@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
@@ -148,13 +149,8 @@ func fillNumbers[T number](c *cursor, values []T, t npy.Type) {
 // blockSize is how many numbers or bytes are worth a goroutine.
 const blockSize = 1 << 17
 
-// eachBlock shares the indices below n among the cores, size at a time.
-func eachBlock(n, size int, work func(start, end int) error) error {
-	return plaintext.Each((n+size-1)/size, func(b int) error { return work(b*size, min((b+1)*size, n)) })
-}
-
 func decodeAll[T number](values []T, data []byte, t npy.Type) {
-	_ = eachBlock(len(values), blockSize, func(start, end int) error {
+	_ = parallel.Blocks(len(values), blockSize, func(start, end int) error {
 		decode(values[start:end], data[start*t.Size:], t)
 		return nil
 	})
@@ -190,7 +186,7 @@ func parseNumbers[T number](c *cursor, values []T, t npy.Type) {
 	}
 	pieces = append(pieces, piece{first: len(values)})
 	var end int
-	c.err = plaintext.Each(len(pieces)-1, func(i int) error {
+	c.err = parallel.Each(len(pieces)-1, func(i int) error {
 		at, parsed := parseWords(c.data, pieces[i].at, values[pieces[i].first:pieces[i+1].first], t)
 		if parsed += pieces[i].first; parsed < pieces[i+1].first && at == len(c.data) {
 			return c.errorAt(at, "the data ends after %d of %d numbers", parsed, len(values))

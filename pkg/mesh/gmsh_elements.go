@@ -1,6 +1,10 @@
 package mesh
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
+)
 
 // gmshType is a type of element. order lists its nodes in VTK's order, where that differs.
 // Of an element above second order only the corners are kept.
@@ -106,7 +110,7 @@ func (f *gmshFile) elementBlock(entity gmshTag, typeNumber int32, n int) {
 		if fillNumbers(&f.cursor, records[:count*(1+t.nodes)], f.sizeType); f.err != nil {
 			return
 		}
-		f.err = eachBlock(count, share, func(start, end int) error {
+		f.err = parallel.Blocks(count, share, func(start, end int) error {
 			for i := start; i < end; i++ {
 				record, c, node := records[i*(1+t.nodes):], first+done+i, firstNode+(done+i)*kept
 				m.Kinds[c], m.Offsets[c+1], m.CellLabels[c], f.types[c] = t.kind, int32(node+kept), record[0], uint8(typeNumber)

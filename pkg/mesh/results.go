@@ -12,6 +12,7 @@ import (
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
@@ -70,7 +71,7 @@ func (r ResultReader) Read(pattern string) (Results, error) {
 	results.Values.Components = results.Field.Components
 	var mutex sync.Mutex
 	done := 0
-	if err := plaintext.Each(len(files), func(i int) error {
+	if err := parallel.Each(len(files), func(i int) error {
 		err := r.fill(results, i)
 		mutex.Lock()
 		defer mutex.Unlock()

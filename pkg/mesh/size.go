@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // Sizes returns the length, area or volume of each cell, by Gauss quadrature of its isoparametric map.
@@ -17,7 +19,7 @@ func (m *Mesh) Sizes() ([]float64, error) {
 		return nil, err
 	}
 	sizes := make([]float64, m.NumCells())
-	return sizes, eachBlock(len(sizes), 1<<12, func(start, end int) error {
+	return sizes, parallel.Blocks(len(sizes), 1<<12, func(start, end int) error {
 		for c := start; c < end; c++ {
 			sizes[c] = m.size(m.Kinds[c], m.Cell(c))
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/ulikunitz/xz"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
@@ -130,7 +131,7 @@ func (s *byteStream) read(dst []byte) error {
 	n := copy(dst, s.spare)
 	dst, s.spare = dst[n:], s.spare[n:]
 	groups := len(dst) / 3
-	if err := eachBlock(groups, blockSize/4, func(start, end int) error {
+	if err := parallel.Blocks(groups, blockSize/4, func(start, end int) error {
 		n, err := base64.StdEncoding.Decode(dst[3*start:3*end], plaintext.Bytes(s.text[4*start:4*end]))
 		if err != nil || n != 3*(end-start) {
 			return errBase64
@@ -220,7 +221,7 @@ func (s *byteStream) compressed(compressor string, size int) (func([]byte) error
 		err = fmt.Errorf("%d bytes are promised, but the %d compressed bytes cannot hold them", size, len(packed))
 	}
 	return func(dst []byte) error {
-		return plaintext.Each(int(blocks), func(i int) error {
+		return parallel.Each(int(blocks), func(i int) error {
 			block := dst[int64(i)*full:]
 			if i < int(blocks)-1 {
 				block = block[:full]

@@ -8,17 +8,20 @@ import (
 	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
 )
 
 // AbsoluteError returns |prediction - truth| for each column of one row, counted from 0: the PMSE
 // paper's pointwise absolute error. Of the options it uses Scaler. The error is NaN where the truth
 // is not finite, and infinite where only the prediction is not.
 func AbsoluteError(truth, pred dataset.Source, row int, options ...Options) ([]float64, error) {
+	o, optionErr := option.Only(options)
 	engine, err := sharedEngine()
-	if err != nil {
+	if err := cmp.Or(optionErr, err); err != nil {
 		return nil, err
 	}
-	return engine.absoluteError(truth, pred, row, last(options))
+	return engine.absoluteError(truth, pred, row, o)
 }
 
 func (g *engine) absoluteError(truth, pred dataset.Source, row int, o Options) ([]float64, error) {
@@ -42,9 +45,9 @@ func (g *engine) absoluteError(truth, pred dataset.Source, row int, o Options) (
 		return nil, err
 	}
 	for j := range got {
-		if notFinite(want[j]) {
+		if arith.NotFinite(want[j]) {
 			got[j] = math.NaN()
-		} else if notFinite(got[j]) {
+		} else if arith.NotFinite(got[j]) {
 			got[j] = math.Inf(1)
 		}
 	}

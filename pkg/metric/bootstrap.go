@@ -10,6 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // Bootstrap says how to draw the scored runs again, with replacement, for a percentile interval.
@@ -30,19 +33,24 @@ type Interval struct{ Lower, Upper float64 }
 
 // Interval returns the bootstrap interval of the MSE. It takes one Bootstrap or none.
 func (e *Errors) Interval(bootstrap ...Bootstrap) (Interval, error) {
-	return last(bootstrap).ofMean(e.SE, e.MSE)
+	b, err := option.Only(bootstrap)
+	if err != nil {
+		return Interval{}, err
+	}
+	return b.ofMean(e.SE, e.MSE)
 }
 
 // Intervals returns the bootstrap interval of the PMSE of the given columns, or of all if columns is
 // nil. truth and pred are those that were measured. A hot spot made by one run has a low Lower.
 func (e *Errors) Intervals(truth, pred dataset.Source, columns []int, bootstrap ...Bootstrap) ([]Interval, error) {
 	if columns == nil {
-		columns = upTo(len(e.PMSE))
+		columns = arith.Span(0, len(e.PMSE))
 	}
-	if err := cmp.Or(e.checkMeasured(truth, pred), checkIndices("column", columns, len(e.PMSE))); err != nil {
+	b, err := option.Only(bootstrap)
+	if err := cmp.Or(err, e.checkMeasured(truth, pred), checkIndices("column", columns, len(e.PMSE))); err != nil {
 		return nil, err
 	}
-	return last(bootstrap).intervals(len(e.Rows), pick(e.PMSE, columns), func(g *engine, first, n int) ([]float64, error) {
+	return b.intervals(len(e.Rows), pick(e.PMSE, columns), func(g *engine, first, n int) ([]float64, error) {
 		return e.extraSquaredErrors(g, truth, pred, truth, columns[first:][:n])
 	})
 }
@@ -97,9 +105,9 @@ func (b Bootstrap) intervals(runs int, means []float64, load func(g *engine, fir
 	}
 	intervals := make([]Interval, len(means))
 	width := max(1, min(bootstrapWidth, blockValues/max(runs, b.Resamples)))
-	strip := func(task int) error {
-		first := task * width
-		n := min(width, len(means)-first)
+	progress := parallel.Progress{Report: b.Progress, Total: arith.CeilDiv(len(means), width)}
+	return intervals, parallel.Blocks(len(means), width, func(first, end int) error {
+		n := end - first
 		values, err := load(g, first, n)
 		if err != nil {
 			return err
@@ -110,23 +118,22 @@ func (b Bootstrap) intervals(runs int, means []float64, load func(g *engine, fir
 		}
 		for j, mean := range means[first:][:n] {
 			intervals[first+j] = Interval{mean, mean}
-			if draws := sums[j*b.Resamples:][:b.Resamples]; !notFinite(mean) {
+			if draws := sums[j*b.Resamples:][:b.Resamples]; !arith.NotFinite(mean) {
 				upper := draws[largest(draws, tail)[tail-1]]
 				floats.Scale(-1, draws)
 				lower := -draws[largest(draws, tail)[tail-1]]
 				intervals[first+j] = Interval{lower / float64(runs), upper / float64(runs)}
 			}
 		}
+		progress.Step()
 		return nil
-	}
-	err = spread(ceilDiv(len(means), width), b.Progress, func() (func(int) error, error) { return strip, nil })
-	return intervals, err
+	})
 }
 
 // resample returns columns x resamples: each column's sum over each draw of the runs.
 func (b Bootstrap) resample(g *engine, values *tensors.Tensor) ([]float64, error) {
 	runs, cols := values.Shape().Dim(0), values.Shape().Dim(1)
-	batch := ceilDiv(b.Resamples, ceilDiv(b.Resamples, max(1, blockValues/runs)))
+	batch := arith.EvenPart(b.Resamples, max(1, blockValues/runs))
 	counts, err := g.input(batch, runs)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // plainBootstrap is the percentile interval of a mean, one draw at a time.
@@ -116,7 +117,7 @@ func TestLargestMatchesASort(t *testing.T) {
 		for i := range values {
 			values[i] = float64(random.IntN(20))
 		}
-		want, n := upTo(len(values)), random.IntN(70)
+		want, n := arith.Span(0, len(values)), random.IntN(70)
 		slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 		if got := largest(values, n); !slices.Equal(got, want[:min(n, len(want))]) {
 			t.Fatalf("the %d largest of %v are at %v", n, values, got)

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // check reports whether the predictions and the scaler fit the truth.
@@ -99,7 +100,7 @@ func checkScaler(scaler dataset.Scaler, cols int) error {
 		return fmt.Errorf("the scaler has %d scales and %d offsets, expected %d as the truth has columns", len(scaler.Scale), len(scaler.Offset), cols)
 	}
 	for j, scale := range scaler.Scale {
-		if scale <= 0 || notFinite(scale) || notFinite(scaler.Offset[j]) {
+		if scale <= 0 || arith.NotFinite(scale) || arith.NotFinite(scaler.Offset[j]) {
 			return fmt.Errorf("the scaler has scale %v and offset %v in column %d; expected finite values and a scale > 0", scale, scaler.Offset[j], j+1)
 		}
 	}
@@ -137,7 +138,7 @@ func rowsWithout(n int, skip []int) ([]int, error) {
 	for _, row := range skip {
 		skipped[row] = true
 	}
-	rows := slices.DeleteFunc(upTo(n), func(row int) bool { return skipped[row] })
+	rows := slices.DeleteFunc(arith.Span(0, n), func(row int) bool { return skipped[row] })
 	if len(rows) == 0 {
 		return nil, errors.New("every run is skipped, expected at least one to score")
 	}

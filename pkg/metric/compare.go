@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
 )
 
 // CompareOptions says how to measure two models and how to tell their difference from chance.
@@ -30,16 +32,18 @@ type Comparison struct {
 
 // Compare scores two models point by point. It takes one CompareOptions or none.
 func Compare(truth, first, second dataset.Source, options ...CompareOptions) (*Comparison, error) {
-	o := last(options)
+	o, err := option.Only(options)
+	if err != nil {
+		return nil, err
+	}
 	var c Comparison
-	var err error
 	if c.First, err = Measure(truth, first, o.Measure); err != nil {
 		return nil, fmt.Errorf("the first model: %w", err)
 	}
 	if c.Second, err = Measure(truth, second, o.Measure); err != nil {
 		return nil, fmt.Errorf("the second model: %w", err)
 	}
-	runs, columns := len(c.First.Rows), upTo(len(c.First.PMSE))
+	runs, columns := len(c.First.Rows), arith.Span(0, len(c.First.PMSE))
 	c.Difference = floats.SubTo(make([]float64, len(columns)), c.Second.PMSE, c.First.PMSE)
 	c.Intervals, err = o.Bootstrap.intervals(runs, c.Difference, func(g *engine, start, n int) ([]float64, error) {
 		return c.First.extraSquaredErrors(g, truth, second, first, columns[start:][:n])

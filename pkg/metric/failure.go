@@ -2,25 +2,23 @@ package metric
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
-
-func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
 // badRuns lists the scored runs in which source holds a NaN or an infinity, by row. It reads only
 // the runs whose SE, and the columns whose sum, is not finite.
 func (e *Errors) badRuns(source dataset.Source, sums []float64) ([]dataset.Failure, error) {
 	var rows, columns []int
 	for i, se := range e.SE {
-		if notFinite(se) {
+		if arith.NotFinite(se) {
 			rows = append(rows, e.Rows[i])
 		}
 	}
 	for j, sum := range sums {
-		if notFinite(sum) {
+		if arith.NotFinite(sum) {
 			columns = append(columns, j)
 		}
 	}
@@ -33,7 +31,7 @@ func (e *Errors) badRuns(source dataset.Source, sums []float64) ([]dataset.Failu
 		}
 		var unexplained []int
 		for i, row := range rows {
-			if k := slices.IndexFunc(values.Row(i), notFinite); k >= 0 {
+			if k := slices.IndexFunc(values.Row(i), arith.NotFinite); k >= 0 {
 				reason := fmt.Sprintf("%s is %v", (&dataset.Table{Names: e.Names}).Label(columns[k]), values.At(i, k))
 				bad = append(bad, dataset.Failure{Row: row, Reason: reason})
 			} else {

@@ -39,8 +39,6 @@ func pick(values []float64, indices []int) []float64 {
 	return picked
 }
 
-func upTo(n int) []int { return slices.AppendSeq(make([]int, 0, n), stride(0, n, 1)) }
-
 func stride(first, end, step int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for j := first; j < end; j += step {

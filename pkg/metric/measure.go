@@ -12,11 +12,14 @@
 package metric
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
 )
 
 // Options says how to measure. The zero value gives physical units and equal weights.
@@ -76,18 +79,12 @@ type Pointwise struct {
 
 // Measure scores predictions against the truth. It takes one Options or none.
 func Measure(truth, pred dataset.Source, options ...Options) (*Errors, error) {
+	o, optionErr := option.Only(options)
 	engine, err := sharedEngine()
-	if err != nil {
+	if err := cmp.Or(optionErr, err); err != nil {
 		return nil, err
 	}
-	return engine.measure(truth, pred, last(options))
-}
-
-func last[T any](options []T) (chosen T) {
-	if len(options) > 0 {
-		return options[len(options)-1]
-	}
-	return chosen
+	return engine.measure(truth, pred, o)
 }
 
 func (g *engine) measure(truth, pred dataset.Source, o Options) (*Errors, error) {
@@ -169,7 +166,7 @@ func (e *Errors) finish(s columnSums, origin []float64, scaler dataset.Scaler) {
 		p.MAE[j] /= runs * scale
 		p.Bias[j] /= runs * scale
 		p.Max[j] /= scale
-		if notFinite(p.MAE[j]) {
+		if arith.NotFinite(p.MAE[j]) {
 			e.PMSE[j], p.MAE[j], p.Max[j], p.Bias[j] = math.Inf(1), math.Inf(1), math.Inf(1), math.NaN()
 		}
 		p.RMSE[j] = math.Sqrt(e.PMSE[j])

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // noisy returns a truth about level, and predictions that are off by up to 1.
@@ -148,7 +149,7 @@ func TestFailedPredictionsNeverImproveTheScore(t *testing.T) {
 					t.Errorf("prediction %v: metric %d is %v, want infinity", bad, k, v)
 				}
 			}
-			if len(e.Failed) != 1 || e.Failed[0].Row != 2 || e.PMSE[0] != sound.PMSE[0] || notFinite(e.SE[1]) {
+			if len(e.Failed) != 1 || e.Failed[0].Row != 2 || e.PMSE[0] != sound.PMSE[0] || arith.NotFinite(e.SE[1]) {
 				t.Errorf("prediction %v: failed %v, PMSE %v, SE %v", bad, e.Failed, e.PMSE, e.SE)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // Standardiser is dataset.Standardiser for training outputs that need not fit in memory.
@@ -14,7 +15,7 @@ func Standardiser(train dataset.Source) (dataset.Scaler, error) {
 		return dataset.Scaler{}, err
 	}
 	var scaler dataset.Scaler
-	for columns := range slices.Chunk(upTo(len(e.PMSE)), max(1, blockValues/len(e.Rows))) {
+	for columns := range slices.Chunk(arith.Span(0, len(e.PMSE)), max(1, blockValues/len(e.Rows))) {
 		strip, err := gather(train, e.Rows, columns)
 		if err != nil {
 			return dataset.Scaler{}, err

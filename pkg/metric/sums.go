@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // columnSums holds the outputs of tileSums that have a value per column.
@@ -41,6 +42,7 @@ type pass struct {
 	rows        []int
 	// weight and origin have a value per column; see tileSums.
 	weight, origin []float64
+	progress       parallel.Progress
 
 	// byColumn and byRun are the result, merged from the parts in byBand and byStrip.
 	byColumn columnSums
@@ -60,7 +62,8 @@ func (p *pass) run(progress func(done, total int)) (err error) {
 	for range p.strips {
 		p.byStrip = append(p.byStrip, make([]float64, len(p.rows)))
 	}
-	if err := spread(p.strips*p.bands, progress, p.newWorker); err != nil {
+	p.progress = parallel.Progress{Report: progress, Total: p.strips * p.bands}
+	if err := parallel.Workers(p.progress.Total, p.newWorker); err != nil {
 		return err
 	}
 	p.byColumn, p.byRun = p.byBand[0], p.byStrip[0]
@@ -78,14 +81,20 @@ func (p *pass) run(progress func(done, total int)) (err error) {
 // tile holds one core's inputs to tileSums.
 type tile struct{ truth, pred, origin, weight *tensors.Tensor }
 
-func (p *pass) newWorker() (func(task int) error, error) {
+func (p *pass) newWorker() func(task int) error {
 	var t tile
 	var errs [4]error
 	t.truth, errs[0] = p.input(p.height, p.width)
 	t.pred, errs[1] = p.input(p.height, p.width)
 	t.origin, errs[2] = p.input(1, p.width)
 	t.weight, errs[3] = p.input(1, p.width)
-	return func(task int) error { return p.sumBand(t, task%p.strips, task/p.strips) }, cmp.Or(errs[:]...)
+	return func(task int) error {
+		if err := cmp.Or(errs[:]...); err != nil {
+			return err
+		}
+		defer p.progress.Step()
+		return p.sumBand(t, task%p.strips, task/p.strips)
+	}
 }
 
 // sumBand sums one band of one strip. All tiles have one shape: the last strip reaches back over

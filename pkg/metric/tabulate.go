@@ -7,12 +7,13 @@ import (
 	"strconv"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 func number(v float64) string { return strconv.FormatFloat(v, 'g', 4, 64) }
 
 func percent(share float64) string {
-	if notFinite(share) {
+	if arith.NotFinite(share) {
 		return "-"
 	}
 	return fmt.Sprintf("%.1f%%", 100*share)

@@ -1,13 +1,6 @@
 package metric
 
-import (
-	"context"
-	"runtime"
-	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
-)
+import "github.com/ersatz-lab/ersatz/pkg/internal/arith"
 
 const (
 	// cacheTile is the values per call on the Go backend: a tile and its temporaries stay in a core's cache.
@@ -31,43 +24,14 @@ type tiling struct {
 
 func newTiling(rows, cols, tileValues int) tiling {
 	var t tiling
-	t.strips = ceilDiv(cols, tileValues/min(rows, tileRows))
-	t.width = ceilDiv(cols, t.strips)
+	t.strips = arith.CeilDiv(cols, tileValues/min(rows, tileRows))
+	t.width = arith.CeilDiv(cols, t.strips)
 	if t.strips > 1 {
 		const vector = 16
-		t.width = ceilDiv(t.width, vector) * vector
-		t.strips = ceilDiv(cols, t.width)
+		t.width = arith.RoundUp(t.width, vector)
+		t.strips = arith.CeilDiv(cols, t.width)
 	}
-	t.height = ceilDiv(rows, ceilDiv(rows, max(1, tileValues/t.width)))
-	t.bands = ceilDiv(rows, t.height*bandTiles)
+	t.height = arith.EvenPart(rows, max(1, tileValues/t.width))
+	t.bands = arith.CeilDiv(rows, t.height*bandTiles)
 	return t
-}
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-// spread does tasks 0 to n-1 on all cores. Each core calls newWorker once, for its own buffers.
-func spread(n int, progress func(done, total int), newWorker func() (func(task int) error, error)) error {
-	var next atomic.Int64
-	var mu sync.Mutex
-	done := 0
-	group, ctx := errgroup.WithContext(context.Background())
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() error {
-			work, err := newWorker()
-			for err == nil && ctx.Err() == nil {
-				task := int(next.Add(1)) - 1
-				if task >= n {
-					break
-				}
-				if err = work(task); err == nil && progress != nil {
-					mu.Lock()
-					done++
-					progress(done, n)
-					mu.Unlock()
-				}
-			}
-			return err
-		})
-	}
-	return group.Wait()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
 )
 
@@ -44,7 +45,7 @@ func TestWorstPointsTellAHotSpotFromAnUnluckyRun(t *testing.T) {
 func TestStandardiserLeavesOutBadRuns(t *testing.T) {
 	train, _ := noisy(1100, 1000, 1e8, 2) // Two strips.
 	train.Row(0)[999] = math.NaN()
-	if !reflect.DeepEqual(must(Standardiser(train)), dataset.Standardiser(train.Take(upTo(1100)[1:]))) {
+	if !reflect.DeepEqual(must(Standardiser(train)), dataset.Standardiser(train.Take(arith.Span(0, 1100)[1:]))) {
 		t.Error("the scaler differs from that of the finite runs")
 	}
 }

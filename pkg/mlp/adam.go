@@ -1,22 +1,19 @@
 package mlp
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/descent"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // adamDescent trains a normed network. A step is three graphs: forward to the last layer, each block
@@ -115,19 +112,10 @@ func (d *adamDescent) throughBlocks(graph *Exec, inputs *tensors.Tensor, rows []
 		args = append(args, variable)
 	}
 	signals, squares := graph.MustCall1(args...), make([]float64, len(d.blocks))
-	var next atomic.Int64
-	work := func() error {
-		return backend.Try(func() {
-			for b := int(next.Add(1)) - 1; b < len(d.blocks); b = int(next.Add(1)) - 1 {
-				squares[b] = values(use(b, signals))[0]
-			}
-		})
-	}
-	var group errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(d.blocks)) - 1 {
-		group.Go(work)
-	}
-	if err := cmp.Or(work(), group.Wait()); err != nil {
+	err := parallel.Each(len(d.blocks), func(b int) error {
+		return backend.Try(func() { squares[b] = values(use(b, signals))[0] })
+	})
+	if err != nil {
 		panic(err)
 	}
 	return floats.Sum(squares) * d.mean(len(rows))

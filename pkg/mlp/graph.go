@@ -12,8 +12,8 @@ import (
 )
 
 // In the graphs a layer is [networks, neurons, inputs + 1] and signals are [networks, neurons, runs].
-// The networks share their inputs, so the first layer of them all is one matrix product. Signals
-// end in a constant row, which the biases multiply.
+// The networks share their inputs, so the first layer of them all is one matrix product. The inputs
+// end in a constant row, which that layer's biases multiply.
 
 // unpack cuts weights [networks, size] into layers.
 func (l layout) unpack(weights *Node) []*Node {
@@ -36,8 +36,8 @@ func pack(layers []*Node) *Node {
 
 // pass is a forward pass through the networks.
 type pass struct {
-	// inputs has what each hidden layer received; hidden has what it gave.
-	inputs, hidden []*Node
+	// inputs has what each layer received.
+	inputs []*Node
 	// sums is what the last hidden layer's activation received.
 	sums   *Node
 	output *Node
@@ -46,22 +46,11 @@ type pass struct {
 // forward applies the networks to inputs [inputs + 1, runs] whose last row is unit. A ReLU network
 // scales with its inputs, so for it the unit may be other than 1, and the output is in that unit.
 func forward(layers []*Node, act Activation, inputs *Node, unit float64) pass {
-	var p pass
-	last := len(layers) - 1
-	signals := inputs
-	for k, layer := range layers[:last] {
-		if k > 0 {
-			signals = withConstant(signals, unit)
-		}
-		p.inputs = append(p.inputs, signals)
-		p.sums = multiply(layer, signals)
-		signals = act.apply(p.sums)
-		p.hidden = append(p.hidden, signals)
-	}
-	weights, bias := splitBias(layers[last])
-	if last == 0 {
-		p.output = multiply(layers[last], signals)
-	} else {
+	p := pass{inputs: []*Node{inputs}, output: multiply(layers[0], inputs)}
+	for _, layer := range layers[1:] {
+		weights, bias := splitBias(layer)
+		signals := act.apply(p.output)
+		p.inputs, p.sums = append(p.inputs, signals), p.output
 		p.output = Add(multiply(weights, signals), MulScalar(bias, unit))
 	}
 	return p
@@ -95,12 +84,6 @@ func correlate(a, b *Node) *Node {
 	return Einsum("nor,nir->noi", a, b)
 }
 
-func withConstant(signals *Node, unit float64) *Node {
-	shape := signals.Shape().Clone()
-	shape.Dimensions[1] = 1
-	return Concatenate([]*Node{signals, FillScalar(signals.Graph(), shape, unit)}, 1)
-}
-
 func splitBias(layer *Node) (weights, bias *Node) {
 	inputs := layer.Shape().Dim(2) - 1
 	return SliceAxis(layer, 2, AxisRange(0, inputs)), SliceAxis(layer, 2, AxisRange(inputs, inputs+1))
@@ -131,13 +114,4 @@ func columns[T float32 | float64](on compute.Backend, table *dataset.Table, rows
 		}
 	})
 	return signals
-}
-
-// span returns from, from + 1, ..., to - 1.
-func span(from, to int) []int {
-	rows := make([]int, to-from)
-	for i := range rows {
-		rows[i] = from + i
-	}
-	return rows
 }

@@ -15,25 +15,29 @@ import (
 // min(signal, 1) is the ReLU's slope in one fast operation. A power of two changes no digit.
 const gain = 1 << 32
 
-// tile returns the inputs and outputs of some runs in the form that loss takes.
-func tile(on compute.Backend, runs dataset.Runs, rows []int) []*tensors.Tensor {
+// A tile is tileParts tensors [rows, width]: the inputs and the targets in the unit of the signals,
+// and what turns that unit into 1 for a run and into 0 for a place beyond the runs.
+const tileParts = 3
+
+func tile(on compute.Backend, runs dataset.Runs, rows []int, width int) []*tensors.Tensor {
+	counted := make([]float32, width)
+	for r := range rows {
+		counted[r] = 1.0 / gain
+	}
 	return []*tensors.Tensor{
-		columns[float32](on, runs.Inputs, rows, len(rows), gain, true),
-		columns[float32](on, runs.Outputs, rows, len(rows), 1, false),
+		columns[float32](on, runs.Inputs, rows, width, gain, true),
+		columns[float32](on, runs.Outputs, rows, width, gain, false),
+		tensors.FromFlatDataAndDimensions(counted, 1, width),
 	}
 }
 
 // loss is MSE/2 + penalty |W|²/(2 runs) of ReLU networks over all the tiles; biases are not
 // penalised. The gradient is written out because that takes half the passes that autodiff does.
-func (l layout) loss(tiles []*Node, penalty float64) descent.Objective {
-	runs := 0
-	for t := range slices.Chunk(tiles, 2) {
-		runs += t[0].Shape().Dim(1)
-	}
+func (l layout) loss(tiles []*Node, runs int, penalty float64) descent.Objective {
 	return func(weights *Node) (value, gradient *Node) {
 		b := newBackward(l.unpack(weights))
-		for t := range slices.Chunk(tiles, 2) {
-			b.add(t[0], t[1])
+		for t := range slices.Chunk(tiles, tileParts) {
+			b.add(t[0], InsertAxes(t[1], 0), InsertAxes(t[2], 0))
 		}
 		mean := 1 / float64(runs*l[len(l)-1])
 		decay := Mul(weights, Const(weights.Graph(), [][]float32{l.penalties(penalty / float64(runs))}))
@@ -63,14 +67,13 @@ type backward struct {
 	pulls   []*Node // pulls[k] carries errors back through layer k
 	factor  *Node   // w as [networks, neurons, 1], or nil with several outputs
 	squares *Node
-	sums    []*Node // per hidden layer
-	// outputSums and biasSums are the gradient of the last layer.
-	outputSums, biasSums *Node
+	// sums and biasSums have each layer's gradient. The first layer's biases are among its sums.
+	sums, biasSums []*Node
 }
 
 func newBackward(layers []*Node) *backward {
 	last := len(layers) - 1
-	b := &backward{layers: layers, pulls: make([]*Node, len(layers)), sums: make([]*Node, last)}
+	b := &backward{layers: layers, pulls: make([]*Node, last+1), sums: make([]*Node, last+1), biasSums: make([]*Node, last+1)}
 	for k := last; k > 0; k-- {
 		weights, _ := splitBias(layers[k])
 		if k == last && weights.Shape().Dim(1) == 1 {
@@ -85,34 +88,33 @@ func newBackward(layers []*Node) *backward {
 	return b
 }
 
-func (b *backward) add(inputs, targets *Node) {
-	last := len(b.layers) - 1
+func (b *backward) add(inputs, targets, counted *Node) {
 	p := forward(b.layers, ReLU, inputs, gain)
-	residual := Sub(MulScalar(p.output, 1.0/gain), InsertAxes(targets, 0))
-	accumulate(&b.squares, ReduceSum(Square(residual), 1, 2))
-	accumulate(&b.biasSums, ReduceAndKeep(residual, ReduceSum, 2))
-	if b.factor == nil {
-		accumulate(&b.outputSums, correlate(residual, p.hidden[last-1]))
-	}
-	errors := residual
-	for k := last - 1; k >= 0; k-- {
-		if b.pulls[k+1] != nil {
-			errors = multiply(b.pulls[k+1], errors)
+	errors := Mul(Sub(p.output, targets), counted)
+	accumulate(&b.squares, ReduceSum(Square(errors), 1, 2))
+	for k := len(b.layers) - 1; k > 0; k-- {
+		accumulate(&b.biasSums[k], ReduceAndKeep(errors, ReduceSum, 2))
+		if b.pulls[k] != nil {
+			accumulate(&b.sums[k], correlate(errors, p.inputs[k]))
+			errors = multiply(b.pulls[k], errors)
 		}
-		errors = Mul(MinScalar(p.hidden[k], 1), errors)
-		accumulate(&b.sums[k], correlate(errors, p.inputs[k]))
+		errors = Mul(MinScalar(p.inputs[k], 1), errors)
 	}
+	accumulate(&b.sums[0], correlate(errors, inputs))
 }
 
 // gradient returns that of half the squares, in the unit of the signals.
 func (b *backward) gradient() *Node {
-	sums, outputSums := slices.Clone(b.sums), b.outputSums
-	if k := len(sums) - 1; b.factor != nil {
-		outputSums = InsertAxes(ReduceSum(Mul(sums[k], b.layers[k]), 2), 1)
-		sums[k] = Mul(sums[k], b.factor)
+	last := len(b.layers) - 1
+	layers := slices.Clone(b.sums)
+	for k := 1; k <= last; k++ {
+		if k == last && b.factor != nil {
+			layers[k] = InsertAxes(ReduceSum(Mul(layers[k-1], b.layers[k-1]), 2), 1)
+			layers[k-1] = Mul(layers[k-1], b.factor)
+		}
+		layers[k] = Concatenate([]*Node{layers[k], MulScalar(b.biasSums[k], float64(gain))}, 2)
 	}
-	output := Concatenate([]*Node{outputSums, MulScalar(b.biasSums, float64(gain))}, 2)
-	return pack(append(sums, output))
+	return pack(layers)
 }
 
 func accumulate(sum **Node, term *Node) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // On every backend, the written gradient equals autodiff's, and the loss that of plain loops.
@@ -33,11 +34,11 @@ func TestLossAndGradient(t *testing.T) {
 				weights = append(weights, sizes.glorot(random)...)
 			}
 			args := []any{tensors.FromFlatDataAndDimensions(convert[float32](weights), networks, sizes.weights())}
-			for _, tensor := range slices.Concat(tile(on, runs, span(0, 16)), tile(on, runs, span(16, rows))) {
+			for _, tensor := range slices.Concat(tile(on, runs, arith.Span(0, 16), 16), tile(on, runs, arith.Span(16, rows), 12)) {
 				args = append(args, tensor)
 			}
 			results := MustNewExec(on, func(args []*Node) []*Node {
-				value, gradient := sizes.loss(args[1:], penalty)(args[0])
+				value, gradient := sizes.loss(args[1:], rows, penalty)(args[0])
 				return []*Node{value, gradient, autodiff.Gradient(ReduceAllSum(value), args[0])[0]}
 			}).MustCall(args...)
 			read := func(i int) []float64 { return convert[float64](tensors.MustCopyFlatData[float32](results[i])) }

@@ -7,6 +7,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/descent"
 )
 
@@ -19,12 +20,13 @@ const (
 
 var minibatchAdam = descent.Adam{Rate: minibatchRate, Epsilon: 1e-8}
 
-// compileMinibatch returns the graph of one step. It takes inputs, outputs and the rate, then the
+// compileMinibatch returns the graph of one step. It takes a tile and the rate, then the
 // weights and two moments, and returns the loss and the last three.
 func (j *job) compileMinibatch() *Exec {
 	return MustNewExec(j.backend, func(args []*Node) []*Node {
-		rate, weights, first, second := args[2], args[3], args[4], args[5]
-		loss, gradient := j.plan.padded.loss(args[:2], j.Penalty)(weights)
+		batch, args := args[:tileParts], args[tileParts:]
+		rate, weights, first, second := args[0], args[1], args[2], args[3]
+		loss, gradient := j.plan.padded.loss(batch, batch[0].Shape().Dim(1), j.Penalty)(weights)
 		if j.Optimiser == Adam {
 			weights, first, second = minibatchAdam.Update(weights, first, second, gradient, rate)
 		} else {
@@ -74,10 +76,11 @@ func (j *job) runEpochs(step *Exec, learners []learner, starts []float32) {
 			if j.Optimiser == Adam {
 				rate = minibatchAdam.RateAt(steps)
 			}
-			batch := tile(j.backend, j.runs, rows)
-			results := step.MustCall(append([]any{batch[0], batch[1], rate}, descent.Donate(j.backend, state)...)...)
-			batch[0].MustFinalizeAll()
-			batch[1].MustFinalizeAll()
+			batch := tile(j.backend, j.runs, rows, len(rows))
+			results := step.MustCall(append([]any{batch[0], batch[1], batch[2], rate}, descent.Donate(j.backend, state)...)...)
+			for _, part := range batch {
+				part.MustFinalizeAll()
+			}
 			state = results[1:]
 			for slot, loss := range tensors.MustCopyFlatData[float32](results[0]) {
 				losses[slot] += float64(loss) * float64(len(rows)) / float64(j.runs.Len())
@@ -102,7 +105,7 @@ func (j *job) judge(l *learner, loss float64, epoch int) (stop Stop) {
 	switch {
 	case l.finished:
 		return ""
-	case math.IsNaN(loss) || math.IsInf(loss, 0):
+	case arith.NotFinite(loss):
 		stop = Diverged
 	case l.stagnated > patience:
 		stop = SmallDecrease

@@ -6,6 +6,8 @@ import (
 
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // normed is the PMSE paper's network, with a batch norm before each of its two layers.
@@ -39,7 +41,7 @@ const (
 )
 
 // height is that of a block: its weights, then the biases, then zeros.
-func (n normed) height() int { return kernelRows * ceilDiv(n.sizes[1]+1, kernelRows) }
+func (n normed) height() int { return arith.RoundUp(n.sizes[1]+1, kernelRows) }
 
 // cut returns a matrix of so many rows in blocks of columns, with zeros in the rows that values lacks.
 func (n normed) cut(values []float64, rows int) []*tensors.Tensor {
@@ -79,7 +81,7 @@ func (n normed) signals(v []*Node, x *Node, training bool) (padded, hidden *Node
 	hidden = normalise(v, 1, ReLU.apply(Add(MatMul(x, v[hiddenWeights]), v[hiddenBias])), training)
 	runs, zero := x.Shape().Dim(0), ScalarZero(x.Graph(), x.DType())
 	padded = Pad(hidden, OnesLike(zero), PadAxis{}, PadAxis{End: 1})
-	return Pad(padded, zero, PadAxis{End: kernelRows*ceilDiv(runs, kernelRows) - runs}, PadAxis{End: n.height() - n.sizes[1] - 1}), hidden
+	return Pad(padded, zero, PadAxis{End: arith.RoundUp(runs, kernelRows) - runs}, PadAxis{End: n.height() - n.sizes[1] - 1}), hidden
 }
 
 // blockResidual builds the residual of one block on some rows of its targets, whose last row is zeros.

@@ -8,15 +8,16 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 const (
 	// cachedSignals is how many signals of one layer stay in a core's cache.
 	cachedSignals = 1 << 17
-	// The Go backend multiplies kernelRows rows at a time, and with other kernels from largeProduct
-	// multiplications on. Keeping to one kernel also rounds a seed alike in any batch.
-	kernelRows   = 4
-	largeProduct = 4 << 20
+	// The Go backend multiplies kernelRows by kernelColumns at a time, and with other kernels from
+	// largeProduct multiplications on. Keeping to one kernel also rounds a seed alike in any batch.
+	kernelRows, kernelColumns = 4, 8
+	largeProduct              = 4 << 20
 	// copiesOfWeights bounds what L-BFGS holds per seed: its history and what a step makes of it.
 	copiesOfWeights = 80
 )
@@ -62,14 +63,14 @@ func newPlan(sizes layout, runs, seeds int, memory int64) (plan, error) {
 		return p, fmt.Errorf("a network of sizes %v needs about %d MB to train, more than the memory limit of %d MB",
 			[]int(sizes), (data+perSeed*int64(multiple))/1e6+1, memory/1e6)
 	}
-	p.workers = max(1, min(p.workers, groups, ceilDiv(seeds, multiple)))
-	share := ceilDiv(max(seeds, 1), p.workers)
+	p.workers = max(1, min(p.workers, groups, arith.CeilDiv(seeds, multiple)))
+	share := arith.CeilDiv(max(seeds, 1), p.workers)
 	if backend.OnGo() {
 		p.slots = min(p.slots, p.thriftySlots(runs, share))
 	}
 	// Equal rounds leave no last one half empty.
 	most := multiple * max(1, min(p.slots/multiple, groups/p.workers))
-	p.slots = multiple * ceilDiv(ceilDiv(share, ceilDiv(share, most)), multiple)
+	p.slots = arith.RoundUp(arith.EvenPart(share, most), multiple)
 	return p, nil
 }
 
@@ -89,9 +90,9 @@ func (p *plan) fitCache(runs int) (multiple int) {
 	for layer := range p.padded.layers() {
 		largest = max(largest, max(p.padded[layer+1], kernelRows)*(p.padded[layer]+1))
 	}
-	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 256, 256, 64
+	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 512, 256, 64
 	p.tile = max(min(max(cachedSignals/widest, minTile), maxTile), runs/maxTiles)
-	p.tile = min(runs, lanes*ceilDiv(ceilDiv(runs, ceilDiv(runs, p.tile)), lanes))
+	p.tile = min(runs, arith.RoundUp(arith.EvenPart(runs, p.tile), lanes))
 	slots := min(maxSlots, cachedSignals/(widest*p.tile), cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
 	p.slots = max(multiple, slots/multiple*multiple)
 	return multiple
@@ -100,7 +101,7 @@ func (p *plan) fitCache(runs int) (multiple int) {
 // thriftySlots weighs the fixed cost of a step, which slots share, against the slots that stand idle
 // while a worker's last seeds finish. The costs are rough nanoseconds.
 func (p *plan) thriftySlots(runs, seeds int) int {
-	fixed, perSeed := 70e3+4e3*float64(p.padded.layers()*ceilDiv(runs, p.tile)), float64(p.padded.weights())*(12+float64(runs)/7)
+	fixed, perSeed := 70e3+4e3*float64(p.padded.layers()*arith.CeilDiv(runs, p.tile)), float64(p.padded.weights())*(12+float64(runs)/7)
 	return int(math.Sqrt(2*float64(seeds)*fixed/perSeed)) + 1
 }
 
@@ -108,9 +109,7 @@ func (p *plan) thriftySlots(runs, seeds int) int {
 func (l layout) padded() layout {
 	l = slices.Clone(l)
 	for k := 1; k < l.layers(); k++ {
-		l[k] = kernelRows * ceilDiv(l[k], kernelRows)
+		l[k] = arith.RoundUp(l[k], kernelRows)
 	}
 	return l
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -2,17 +2,17 @@ package mlp
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/gomlx/compute"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // Predictor is a network whose weights are on the backend, for many calls. It computes in float64
@@ -76,18 +76,9 @@ func (p *Predictor) Predict(inputs *dataset.Table) (*dataset.Table, error) {
 	}
 	outputs := dataset.New(inputs.Rows, p.sizes[len(p.sizes)-1])
 	width := p.tileWidth(inputs.Rows)
-	fill := func(from int) error {
-		return backend.Try(func() { p.fill(outputs, inputs, span(from, min(from+width, inputs.Rows)), width) })
-	}
-	if inputs.Rows <= width {
-		return outputs, fill(0)
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < inputs.Rows; from += width {
-		group.Go(func() error { return fill(from) })
-	}
-	return outputs, group.Wait()
+	return outputs, parallel.Blocks(inputs.Rows, width, func(from, to int) error {
+		return backend.Try(func() { p.fill(outputs, inputs, arith.Span(from, to), width) })
+	})
 }
 
 // tileWidth returns how many runs go into one call. It takes few values, as each is compiled.

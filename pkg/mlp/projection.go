@@ -10,6 +10,7 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
 )
 
@@ -34,7 +35,7 @@ type projection struct {
 }
 
 func newProjection(graphs projectionGraphs, sizes layout, runs dataset.Runs) *projection {
-	rows := span(0, runs.Len())
+	rows := arith.Span(0, runs.Len())
 	return &projection{graphs, sizes, float64(len(rows)),
 		columns[float64](graphs.backend, runs.Inputs, rows, len(rows), 1, true), columns[float64](graphs.backend, runs.Outputs, rows, len(rows), 1, false)}
 }
@@ -117,7 +118,7 @@ var smoothGraphs = sync.OnceValues(func() (projectionGraphs, error) {
 	return projectionGraphs{
 		backend: serial,
 		normal: graph(func(p pass, _, targets *Node) []*Node {
-			signals := withConstant(p.hidden[0], 1)
+			signals := withOnes(p.inputs[1])
 			return []*Node{correlate(signals, signals), Transpose(correlate(signals, targets), 1, 2)}
 		}),
 		squares: graph(func(p pass, _, targets *Node) []*Node {
@@ -125,9 +126,13 @@ var smoothGraphs = sync.OnceValues(func() (projectionGraphs, error) {
 		}),
 		slopes: graph(func(p pass, inputs, targets *Node) []*Node {
 			gate := Sigmoid(p.sums)
-			slope := Add(gate, Mul(p.hidden[0], OneMinus(gate)))
+			slope := Add(gate, Mul(p.inputs[1], OneMinus(gate)))
 			effects := Reshape(Mul(InsertAxes(slope, 2), InsertAxes(inputs, 1)), 1, -1, inputs.Shape().Dim(2))
-			return []*Node{correlate(effects, effects), correlate(effects, withConstant(p.hidden[0], 1)), correlate(effects, Sub(targets, p.output))}
+			return []*Node{correlate(effects, effects), correlate(effects, withOnes(p.inputs[1])), correlate(effects, Sub(targets, p.output))}
 		}),
 	}, nil
 })
+
+func withOnes(signals *Node) *Node {
+	return Pad(signals, ScalarOne(signals.Graph(), signals.DType()), PadAxis{}, PadAxis{End: 1}, PadAxis{})
+}

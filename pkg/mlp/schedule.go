@@ -3,13 +3,13 @@ package mlp
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gomlx/compute"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/descent"
 )
 
@@ -75,7 +75,7 @@ func (s Schedule) Train(train, validation dataset.Runs) (Training, error) {
 	if err := backend.Try(func() { record = s.run(chosen, sizes, train, validation) }); err != nil {
 		return Training{}, err
 	}
-	if last := record.Loss[len(record.Loss)-1]; math.IsNaN(last) || math.IsInf(last, 0) {
+	if last := record.Loss[len(record.Loss)-1]; arith.NotFinite(last) {
 		return Training{}, fmt.Errorf("training diverged: the loss is %v", last)
 	}
 	return record, nil
@@ -94,7 +94,7 @@ func (s Schedule) run(on compute.Backend, sizes layout, train, validation datase
 		}
 		record.Loss = append(record.Loss, loss)
 		if validation.Len() > 0 {
-			record.ValidationLoss = append(record.ValidationLoss, d.loss(validationData, span(0, validation.Len())))
+			record.ValidationLoss = append(record.ValidationLoss, d.loss(validationData, arith.Span(0, validation.Len())))
 		}
 		if slices.Contains(s.Snapshots, epoch) {
 			record.Snapshots = append(record.Snapshots, Snapshot{epoch, d.network()})

@@ -12,11 +12,12 @@ import (
 	"github.com/gomlx/compute"
 	. "github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/descent"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // Optimiser names a way to minimise the loss.
@@ -107,11 +108,7 @@ func (t Trainer) Each(runs dataset.Runs, seeds []int, use func(i int, fit Fit) e
 	default:
 		return fmt.Errorf("unknown optimiser %q: use %s, %s or %s", job.Optimiser, LBFGS, Adam, SGD)
 	}
-	var group errgroup.Group
-	for range job.plan.workers {
-		group.Go(func() error { return backend.Try(work) })
-	}
-	return cmp.Or(group.Wait(), job.err)
+	return cmp.Or(parallel.Each(job.plan.workers, func(int) error { return backend.Try(work) }), job.err)
 }
 
 // job is one call of Each.
@@ -154,13 +151,13 @@ func (t Trainer) newJob(runs dataset.Runs, seeds []int, use func(int, Fit) error
 
 func (j *job) compileLBFGS() *descent.Batch {
 	var tiles []*tensors.Tensor
-	for rows := range slices.Chunk(span(0, j.runs.Len()), j.plan.tile) {
-		tiles = append(tiles, tile(j.backend, j.runs, rows)...)
+	for rows := range slices.Chunk(arith.Span(0, j.runs.Len()), j.plan.tile) {
+		tiles = append(tiles, tile(j.backend, j.runs, rows, arith.RoundUp(len(rows), kernelColumns))...)
 	}
 	const decreaseTolerance = 2.220446049250313e-9
 	optimiser := descent.LBFGS{MaxIterations: j.Iterations, GradientTolerance: j.Tolerance, DecreaseTolerance: decreaseTolerance}
 	return optimiser.Batch(j.backend, j.plan.slots, j.plan.padded.weights(), tiles, func(tiles []*Node) descent.Objective {
-		return j.plan.padded.loss(tiles, j.Penalty)
+		return j.plan.padded.loss(tiles, j.runs.Len(), j.Penalty)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
 )
 
@@ -27,10 +28,11 @@ type Input struct {
 
 // Score reads the files and scores them; .npy files stay on disk. It takes one Options or none.
 func (f Files) Score(options ...Options) (*Score, error) {
-	var r reading
-	if len(options) > 0 {
-		r.Options = options[0]
+	o, err := option.Only(options)
+	if err != nil {
+		return nil, err
 	}
+	r := reading{Options: o}
 	defer r.close()
 	truth, pred, err := r.openAll(f)
 	if err != nil {

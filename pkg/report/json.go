@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/program"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
@@ -26,7 +27,7 @@ func isSummary(path string) bool {
 type jsonNumber float64
 
 func (n jsonNumber) MarshalJSON() ([]byte, error) {
-	if v := float64(n); math.IsNaN(v) || math.IsInf(v, 0) {
+	if v := float64(n); arith.NotFinite(v) {
 		return json.Marshal(strings.Replace(exact(v), "Inf", "Infinity", 1))
 	}
 	return json.Marshal(float64(n))

@@ -11,6 +11,7 @@ import (
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/figure"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
@@ -218,7 +219,7 @@ func (s *scoring) read(windows []dataset.Window) (Values, error) {
 // from row to row, for about two million values.
 func sampleWindows(rows []int, cols, components int) (windows []dataset.Window) {
 	const values, piecePoints = 1 << 21, 64
-	step := (len(rows)*cols + values - 1) / values
+	step := arith.CeilDiv(len(rows)*cols, values)
 	piece := piecePoints * components
 	if step == 1 {
 		piece = cols

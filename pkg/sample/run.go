@@ -3,13 +3,13 @@ package sample
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 var errNoFunction = errors.New("the function to run is nil")
@@ -148,7 +148,7 @@ func (b *batch) try(step Step, chain, row int) (outputs []float64, err error) {
 		}
 	}()
 	inputs := b.design.Row(row)
-	if j := slices.IndexFunc(inputs, notFinite); j >= 0 {
+	if j := slices.IndexFunc(inputs, arith.NotFinite); j >= 0 {
 		return nil, fmt.Errorf("input %s is %v", b.design.Label(j), inputs[j])
 	}
 	if outputs, err = step(chain, row); err != nil {
@@ -157,13 +157,11 @@ func (b *batch) try(step Step, chain, row int) (outputs []float64, err error) {
 	if len(outputs) == 0 {
 		return nil, errors.New("the run gave no outputs")
 	}
-	if j := slices.IndexFunc(outputs, notFinite); j >= 0 {
+	if j := slices.IndexFunc(outputs, arith.NotFinite); j >= 0 {
 		return nil, fmt.Errorf("output %d is %v", j+1, outputs[j])
 	}
 	return slices.Clone(outputs), nil // The simulation may reuse its slice.
 }
-
-func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
 func (b *batch) record(row int) error {
 	b.mutex.Lock()

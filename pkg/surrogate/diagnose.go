@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
 
@@ -59,7 +62,7 @@ type refit struct {
 // Diagnose refits the model's choices to parts of the runs, which should be those it was fitted to,
 // and says whether more runs or a bigger model would lower its error. It takes one DiagnoseOptions or none.
 func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagnosis, error) {
-	o, err := only(options)
+	o, err := option.Only(options)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +72,7 @@ func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagno
 	if runs.Len() < minDiagnosisRuns {
 		return nil, fmt.Errorf("a diagnosis needs at least %d different runs, but there are %d", minDiagnosisRuns, runs.Len())
 	}
-	regions := append([]Region{{"overall", span(0, runs.Outputs.Cols)}}, o.Regions...)
+	regions := append([]Region{{"overall", arith.Span(0, runs.Outputs.Cols)}}, o.Regions...)
 	for _, region := range regions {
 		if err := checkColumns(region.Columns, runs.Outputs.Cols); err != nil {
 			return nil, fmt.Errorf("region %q: %w", region.Name, err)
@@ -85,9 +88,9 @@ func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagno
 	j := newJudge(runs.Outputs, regions)
 	f := folds{runs.Len(), diagnosisFolds, min(diagnosisFolds, newFolds(runs.Len()).count)}
 	refits := make([]refit, f.count*len(curveShares))
-	progress := &counter{report: o.Progress, total: len(refits)}
-	err = inParallel(len(refits), func(i int) (err error) {
-		defer progress.step()
+	progress := &parallel.Progress{Report: o.Progress, Total: len(refits)}
+	err = parallel.Each(len(refits), func(i int) (err error) {
+		defer progress.Step()
 		k, share := i%f.count, curveShares[i/f.count]
 		train := f.training(runs, k)
 		held := dataset.Runs{Inputs: f.held(runs.Inputs, k), Outputs: f.held(runs.Outputs, k)}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
 )
 
@@ -119,7 +120,7 @@ func checkScaling(outputs *dataset.Table, scaling Scaling, label func(column int
 			return fmt.Errorf("the scaling %s is for fields, which have more than 16 columns", scaling)
 		}
 		for i := range outputs.Rows {
-			if zero := !slices.ContainsFunc(span(0, outputs.Cols), func(j int) bool { return varies[j] && outputs.At(i, j) != 0 }); zero {
+			if zero := !slices.ContainsFunc(arith.Span(0, outputs.Cols), func(j int) bool { return varies[j] && outputs.At(i, j) != 0 }); zero {
 				return fmt.Errorf("the scaling %s cannot take a run whose field is 0", scaling)
 			}
 		}
@@ -200,9 +201,9 @@ func (e *encoding) coefficients() int {
 // groups returns where each run of coefficients that are about equally smooth begins, and the end.
 func (e *encoding) groups() []int {
 	if e.Modes == 0 {
-		return span(0, len(e.Mean)+1)
+		return arith.Span(0, len(e.Mean)+1)
 	}
-	bounds := span(0, e.normColumns()+1)
+	bounds := arith.Span(0, e.normColumns()+1)
 	for mode := 1; mode < min(e.Modes, 64); mode *= 2 {
 		bounds = append(bounds, e.normColumns()+mode)
 	}

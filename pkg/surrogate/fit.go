@@ -13,7 +13,10 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/mlp"
 )
 
@@ -26,7 +29,7 @@ const (
 
 // Fit returns a model of the runs. It takes one Options or none.
 func Fit(runs dataset.Runs, options ...Options) (*Model, error) {
-	o, err := only(options)
+	o, err := option.Only(options)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +76,7 @@ func partColumns(outputs *dataset.Table) []int {
 	if outputs.IsField() {
 		return []int{0}
 	}
-	return span(0, outputs.Cols)
+	return arith.Span(0, outputs.Cols)
 }
 
 // partOutputs returns the columns of one part.
@@ -81,11 +84,11 @@ func partOutputs(outputs *dataset.Table, part int) *dataset.Table {
 	if outputs.IsField() {
 		return outputs
 	}
-	return pickColumns(outputs, []int{part})
+	return outputs.TakeColumns([]int{part})
 }
 
 func (m *Model) fitPaper(runs dataset.Runs, o Options) error {
-	m.d.Used = span(0, runs.Inputs.Cols)
+	m.d.Used = arith.Span(0, runs.Inputs.Cols)
 	outputs, err := newEncoding(runs.Outputs, Linear, 0)
 	if err != nil {
 		return err
@@ -107,14 +110,14 @@ func (m *Model) fitAuto(runs dataset.Runs, o Options) error {
 		return err
 	}
 	selections := make([]*selection, len(partColumns(runs.Outputs)))
-	progress := &counter{report: o.Progress}
+	progress := &parallel.Progress{Report: o.Progress}
 	for p := range selections {
 		if selections[p], err = m.newSelection(runs, p, len(selections), progress); err != nil {
 			return err
 		}
 	}
 	m.d.Parts = make([]*part, len(selections))
-	return inParallel(len(selections), func(p int) (err error) {
+	return parallel.Each(len(selections), func(p int) (err error) {
 		m.d.Parts[p], err = selections[p].run()
 		return err
 	})
@@ -149,7 +152,7 @@ func informativeInputs(inputs *dataset.Table) []int {
 // prepare keeps the inputs that the model uses, and returns the runs in random order and without
 // repeats, since a run must not be validated against its own copy.
 func (m *Model) prepare(runs dataset.Runs) (dataset.Runs, error) {
-	runs.Inputs = pickColumns(runs.Inputs, m.d.Used)
+	runs.Inputs = runs.Inputs.TakeColumns(m.d.Used)
 	var rows []int
 	seen := map[[2][sha256.Size]byte]bool{}
 	for i := range runs.Len() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // folds holds out count blocks of the runs in turn, each 1/parts of them.
@@ -12,7 +13,7 @@ type folds struct{ runs, parts, count int }
 func newFolds(runs int) folds {
 	const enoughHeldOut = 400
 	parts := min(runs, 10)
-	return folds{runs, parts, min(parts, (enoughHeldOut*parts+runs-1)/runs)}
+	return folds{runs, parts, min(parts, arith.CeilDiv(enoughHeldOut*parts, runs))}
 }
 
 func (f folds) bounds(k int) (from, to int) { return k * f.runs / f.parts, (k + 1) * f.runs / f.parts }
@@ -29,5 +30,5 @@ func (f folds) held(t *dataset.Table, k int) *dataset.Table {
 // training returns the runs that fold k trains on. Each fold's begin with different ones.
 func (f folds) training(runs dataset.Runs, k int) dataset.Runs {
 	from, to := f.bounds(k)
-	return runs.Take(slices.Concat(span(to, runs.Len()), span(0, from)))
+	return runs.Take(slices.Concat(arith.Span(to, runs.Len()), arith.Span(0, from)))
 }

@@ -9,8 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
 	"github.com/ersatz-lab/ersatz/pkg/internal/gp"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/mlp"
 )
 
@@ -58,8 +60,8 @@ func (l lesson) learnProcesses() ([]*gp.Process, error) {
 	processes := make([]*gp.Process, len(bounds)-1)
 	tuning, used := gp.Afford(l.effort.process/float64(len(processes)), l.runs.Inputs.Cols)
 	runs := head(l.runs, used)
-	return processes, inParallel(len(processes), func(g int) (err error) {
-		group := dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, span(bounds[g], bounds[g+1]))}
+	return processes, parallel.Each(len(processes), func(g int) (err error) {
+		group := dataset.Runs{Inputs: runs.Inputs, Outputs: runs.Outputs.TakeColumns(arith.Span(bounds[g], bounds[g+1]))}
 		processes[g], err = gp.Fit(group, gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || g < l.encoding.normColumns()})
 		return err
 	})
@@ -69,7 +71,7 @@ func (l lesson) learnEnsemble(inputs *features) (mlp.Network, error) {
 	trainer, used := l.affordNetwork()
 	targets := targetScaler(l.runs.Outputs)
 	networks := make([]mlp.Network, l.effort.networks)
-	err := inParallel(len(networks), func(k int) (err error) {
+	err := parallel.Each(len(networks), func(k int) (err error) {
 		// Where the effort does not reach all the runs, each network takes others.
 		from := k * (l.runs.Len() - used) / len(networks)
 		trainer := trainer
@@ -146,7 +148,7 @@ func fixedPowers(scalings []Scaling) []float64 {
 func (l lesson) chooseScalings(all *dataset.Table) ([]Scaling, error) {
 	const enough = 150
 	runs := head(l.runs, enough)
-	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: pickColumns(runs.Outputs, []int{0})}, gp.Settings{Tuning: enough, Powers: l.powers, Logarithms: true})
+	process, err := gp.Fit(dataset.Runs{Inputs: runs.Inputs, Outputs: runs.Outputs.TakeColumns([]int{0})}, gp.Settings{Tuning: enough, Powers: l.powers, Logarithms: true})
 	if err != nil {
 		return nil, err
 	}

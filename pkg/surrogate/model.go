@@ -10,7 +10,9 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/backend"
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/internal/program"
 )
 
@@ -117,12 +119,12 @@ func (m *Model) predict(inputs *dataset.Table) (Prediction, *dataset.Table, erro
 	if err != nil {
 		return Prediction{}, nil, err
 	}
-	p, used := Prediction{Outside: m.outside(inputs)}, pickColumns(inputs, m.d.Used)
+	p, used := Prediction{Outside: m.outside(inputs)}, inputs.TakeColumns(m.d.Used)
 	if p.Outputs, err = m.evaluate(used); err != nil {
 		return Prediction{}, nil, err
 	}
 	for _, outside := range p.Outside {
-		if slices.ContainsFunc(inputs.Row(outside.Row), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
+		if slices.ContainsFunc(inputs.Row(outside.Row), arith.NotFinite) {
 			for j := range p.Outputs.Cols {
 				p.Outputs.Row(outside.Row)[j] = math.NaN()
 			}
@@ -136,8 +138,7 @@ func (m *Model) evaluate(used *dataset.Table) (*dataset.Table, error) {
 	const block = 1024
 	outputs := dataset.New(used.Rows, m.outputs())
 	outputs.Names, outputs.Components = slices.Clone(m.d.OutputNames), m.d.Components
-	return outputs, inParallel((used.Rows+block-1)/block, func(b int) error {
-		from, to := b*block, min((b+1)*block, used.Rows)
+	return outputs, parallel.Blocks(used.Rows, block, func(from, to int) error {
 		for first, part := range m.d.Parts {
 			coefficients, err := blend(part.Members, rowRange(used, from, to), part.Encoding.coefficients())
 			if err != nil {

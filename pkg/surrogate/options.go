@@ -68,17 +68,6 @@ type Options struct {
 	Progress func(done, total int) `json:"-"`
 }
 
-// only returns the one value that a variadic parameter may have, or the zero value.
-func only[T any](values []T) (value T, err error) {
-	if len(values) > 1 {
-		return value, fmt.Errorf("expected at most one %T, got %d", value, len(values))
-	}
-	if len(values) == 1 {
-		value = values[0]
-	}
-	return value, nil
-}
-
 func (o Options) check(inputs, parts int) error {
 	switch cmp.Or(o.Recipe, Auto) {
 	case Auto:

@@ -3,12 +3,12 @@ package surrogate
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // selection chooses and fits one part by cross-validation. Each fold scales, reduces and tunes on
@@ -24,10 +24,10 @@ type selection struct {
 	// unit is what each column's residual is divided by: its standard deviation.
 	unit         []float64
 	trial, final effort
-	progress     *counter
+	progress     *parallel.Progress
 }
 
-func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *counter) (*selection, error) {
+func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *parallel.Progress) (*selection, error) {
 	runs := dataset.Runs{Inputs: all.Inputs, Outputs: partOutputs(all.Outputs, index)}
 	s := &selection{model: m, runs: runs, folds: newFolds(runs.Len()), progress: progress, unit: dataset.Standardiser(runs.Outputs).Scale}
 	label := func(j int) string { return all.Outputs.Label(index + j) }
@@ -54,7 +54,7 @@ func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *count
 	if s.screeners = 1; runs.Len() <= fewRuns {
 		s.screeners = len(s.learners)
 	}
-	progress.total += s.folds.count*(len(s.scalings)*s.screeners+len(s.learners)-s.screeners) + 1
+	progress.Total += s.folds.count*(len(s.scalings)*s.screeners+len(s.learners)-s.screeners) + 1
 	return s, nil
 }
 
@@ -121,7 +121,7 @@ func (s *selection) run() (*part, error) {
 	if p.Calibration, err = calibrate(s.runs.Inputs, p.Inputs, residuals, s.unit); err != nil {
 		return nil, err
 	}
-	defer s.progress.step()
+	defer s.progress.Step()
 	if s.folds.count == 1 {
 		// The learners would gain little from the last tenth of so many runs, so the validated fits stand.
 		for learner, fitted := range best.members {
@@ -138,7 +138,7 @@ func (s *selection) run() (*part, error) {
 
 func (s *selection) newContest(scaling Scaling) (*contest, error) {
 	c := &contest{scaling: scaling, lessons: make([]lesson, s.folds.count)}
-	err := inParallel(s.folds.count, func(k int) (err error) {
+	err := parallel.Each(s.folds.count, func(k int) (err error) {
 		c.lessons[k], err = s.model.newLesson(s.folds.training(s.runs, k), scaling, nil, s.trial)
 		c.lessons[k].seed += 1 + k
 		return err
@@ -158,8 +158,8 @@ func (s *selection) newContest(scaling Scaling) (*contest, error) {
 // enter fits a learner in every fold.
 func (s *selection) enter(c *contest, learner Learner) error {
 	predictions, fits := make([]dense.Matrix, s.folds.count), make([]*member, s.folds.count)
-	err := inParallel(s.folds.count, func(k int) (err error) {
-		defer s.progress.step()
+	err := parallel.Each(s.folds.count, func(k int) (err error) {
+		defer s.progress.Step()
 		if fits[k], err = c.lessons[k].learn(learner); err != nil {
 			return err
 		}
@@ -207,24 +207,9 @@ func (m *Model) train(p *part, runs dataset.Runs, e effort) (*encoding, []*membe
 		return nil, nil, err
 	}
 	members := make([]*member, len(chosen))
-	return l.encoding, members, inParallel(len(chosen), func(k int) (err error) {
+	return l.encoding, members, parallel.Each(len(chosen), func(k int) (err error) {
 		members[k], err = l.learn(chosen[k].Learner)
 		members[k].Weight = chosen[k].Weight
 		return err
 	})
-}
-
-// counter reports progress from many goroutines.
-type counter struct {
-	report      func(done, total int)
-	lock        sync.Mutex
-	done, total int
-}
-
-func (c *counter) step() {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	if c.done++; c.report != nil {
-		c.report(c.done, c.total)
-	}
 }

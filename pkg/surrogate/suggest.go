@@ -8,6 +8,8 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+	"github.com/ersatz-lab/ersatz/pkg/internal/option"
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/sample"
 )
 
@@ -27,7 +29,7 @@ type SuggestOptions struct {
 // picks, one by one, the run that most lowers the variance of a Gaussian process over the bounds,
 // given the runs picked before. It takes one SuggestOptions or none.
 func Suggest(runs dataset.Runs, count int, options ...SuggestOptions) (*dataset.Table, error) {
-	o, err := only(options)
+	o, err := option.Only(options)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +43,7 @@ func Suggest(runs dataset.Runs, count int, options ...SuggestOptions) (*dataset.
 		if err := checkColumns(o.Columns, runs.Outputs.Cols); err != nil {
 			return nil, err
 		}
-		runs.Outputs = pickColumns(runs.Outputs, o.Columns)
+		runs.Outputs = runs.Outputs.TakeColumns(o.Columns)
 	}
 	m := newModel(runs, Options{Seed: o.Seed})
 	candidates, err := m.candidates(o)
@@ -95,8 +97,8 @@ func (m *Model) uncertainties(runs dataset.Runs, candidates *dataset.Table) ([]d
 		return nil, err
 	}
 	covariances := make([]dense.Matrix, len(processes))
-	return covariances, inParallel(len(processes), func(g int) (err error) {
-		covariances[g], err = processes[g].Uncertainty(pickColumns(candidates, m.d.Used))
+	return covariances, parallel.Each(len(processes), func(g int) (err error) {
+		covariances[g], err = processes[g].Uncertainty(candidates.TakeColumns(m.d.Used))
 		return err
 	})
 }

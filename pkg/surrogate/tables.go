@@ -1,10 +1,7 @@
 package surrogate
 
 import (
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
@@ -29,29 +26,6 @@ func head(runs dataset.Runs, n int) dataset.Runs {
 	return dataset.Runs{Inputs: rowRange(runs.Inputs, 0, n), Outputs: rowRange(runs.Outputs, 0, n)}
 }
 
-// pickColumns returns a copy of the given columns.
-func pickColumns(t *dataset.Table, columns []int) *dataset.Table {
-	picked := dataset.New(t.Rows, len(columns))
-	for k, j := range columns {
-		if t.Names != nil {
-			picked.Names = append(picked.Names, t.Names[j])
-		}
-		for i := range t.Rows {
-			picked.Data[i*picked.Cols+k] = t.Data[i*t.Cols+j]
-		}
-	}
-	return picked
-}
-
-// span returns from, from + 1, ..., to - 1.
-func span(from, to int) []int {
-	indices := make([]int, to-from)
-	for i := range indices {
-		indices[i] = from + i
-	}
-	return indices
-}
-
 // commonSign returns 1 or -1 if all the values have that sign, else 0.
 func commonSign(values []float64) float64 {
 	switch {
@@ -61,17 +35,4 @@ func commonSign(values []float64) float64 {
 		return -1
 	}
 	return 0
-}
-
-// inParallel calls f(0) to f(n-1) on all cores.
-func inParallel(n int, f func(i int) error) error {
-	if n == 1 {
-		return f(0)
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { return f(i) })
-	}
-	return group.Wait()
 }

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // maxFileSize is the size of the largest file that is read into memory whole.
@@ -47,8 +49,8 @@ func readBytes(path string) ([]byte, error) {
 	}
 	const block = 4 << 20
 	data := make([]byte, info.Size())
-	return data, Each((len(data)+block-1)/block, func(i int) error {
-		_, err := file.ReadAt(data[i*block:min((i+1)*block, len(data))], int64(i*block))
+	return data, parallel.Blocks(len(data), block, func(from, to int) error {
+		_, err := file.ReadAt(data[from:to], int64(from))
 		return err
 	})
 }

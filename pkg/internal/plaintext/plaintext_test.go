@@ -55,15 +55,3 @@ func FuzzFloat(f *testing.F) {
 		}
 	})
 }
-
-func TestEachReturnsTheFirstError(t *testing.T) {
-	err := Each(50, func(i int) error {
-		if i%7 == 6 {
-			return fmt.Errorf("at %d", i)
-		}
-		return nil
-	})
-	if fmt.Sprint(err) != "at 6" {
-		t.Errorf("got %v; want the error at 6", err)
-	}
-}

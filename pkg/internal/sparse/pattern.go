@@ -4,6 +4,8 @@ package sparse
 
 import (
 	"slices"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // A front is a dense matrix stored as panels of panelRows rows. Within a panel the columns follow one
@@ -37,11 +39,11 @@ type front struct {
 }
 
 func (f *front) rows() int   { return f.pivots + 2*len(f.border) }
-func (f *front) panels() int { return (f.rows() + panelRows - 1) / panelRows }
+func (f *front) panels() int { return arith.CeilDiv(f.rows(), panelRows) }
 
 // updateShape returns the panels and columns of the part of the front right of its pivots.
 func (f *front) updateShape() (panels, cols int) {
-	return f.panels() - f.pivots/panelRows, roundUp(2*len(f.border), tileCols)
+	return f.panels() - f.pivots/panelRows, arith.RoundUp(2*len(f.border), tileCols)
 }
 
 func (f *front) updateSize() int {
@@ -62,8 +64,6 @@ func (f *front) row(position int32) int {
 func offset(row, col, cols int) int {
 	return row&^(panelRows-1)*cols + col*panelRows + row&(panelRows-1)
 }
-
-func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // Analyse orders the nodes at the given points. The nodes of a clique, such as an element, are all coupled.
 // A node in no clique is fixed: it has no equations.
@@ -101,7 +101,7 @@ func (p *Pattern) dissect(c *cutter, nodes []int32) (roots []int32) {
 		return roots
 	}
 	id := int32(len(p.fronts))
-	f := front{first: int32(len(p.owner)), pivots: roundUp(2*len(nodes), tileCols), idle: len(nodes)%2 == 1, children: roots}
+	f := front{first: int32(len(p.owner)), pivots: arith.RoundUp(2*len(nodes), tileCols), idle: len(nodes)%2 == 1, children: roots}
 	for i, node := range nodes {
 		p.place[node] = f.first + int32(i)
 	}
