@@ -4,7 +4,6 @@ package backend
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -24,7 +23,7 @@ func Name() string {
 	if name := os.Getenv(compute.ConfigEnvVar); name != "" {
 		return name
 	}
-	if slices.Contains(Available(), xlaGPU) {
+	if hasGPU() {
 		return xlaGPU
 	}
 	return goBackend
@@ -55,7 +54,7 @@ func OnGo() bool { return Name() == goBackend || strings.HasPrefix(Name(), goBac
 // OnGPU reports whether Get runs on a GPU, where few large calls beat many small ones.
 func OnGPU() bool {
 	name := Name()
-	return strings.HasPrefix(name, xlaGPU) || name == "xla" && slices.Contains(Available(), xlaGPU)
+	return strings.HasPrefix(name, xlaGPU) || name == "xla" && hasGPU()
 }
 
 // Open opens a backend by name. XLA multiplies in full float32 unless the name has the option tf32.

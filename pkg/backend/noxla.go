@@ -4,3 +4,5 @@ package backend
 
 // xlaBackends is empty because XLA needs cgo.
 func xlaBackends() []string { return nil }
+
+func hasGPU() bool { return false }

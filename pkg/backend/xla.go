@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/gomlx/go-xla/compute/xla"
+
+	"github.com/ersatz-lab/ersatz/pkg/backend/nvidia"
 )
 
 // xlaBackends lists the installed plugins. go-xla leaves out CUDA's where there is no GPU.
@@ -20,3 +22,6 @@ var xlaBackends = sync.OnceValue(func() []string {
 	}
 	return slices.Compact(names)
 })
+
+// hasGPU spares most machines the search for plugins, which takes longer than many a command.
+func hasGPU() bool { return nvidia.Suspected() && slices.Contains(xlaBackends(), xlaGPU) }

@@ -55,7 +55,14 @@ func usableScale(spread, level float64) float64 {
 
 // Apply returns t in scaled units.
 func (s Scaler) Apply(t *Table) *Table {
-	return t.Map(func(j int, v float64) float64 { return (v - s.Offset[j]) / s.Scale[j] })
+	scaled, offset, scale := t.Like(t.Rows), s.Offset[:t.Cols], s.Scale[:t.Cols]
+	for i := range t.Rows { // Not by Map, whose calls would take a third of a network's prediction.
+		to := scaled.Row(i)
+		for j, v := range t.Row(i) {
+			to[j] = (v - offset[j]) / scale[j]
+		}
+	}
+	return scaled
 }
 
 // Invert returns the scaled table t in its original units.

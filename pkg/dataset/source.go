@@ -61,6 +61,10 @@ func (t *Table) ReadWindow(dst []float64, w Window) error {
 	if err := w.Check(t.Shape(), dst); err != nil {
 		return err
 	}
+	if w.Cols == t.Cols {
+		copy(dst, t.Data[w.Row*t.Cols:])
+		return nil
+	}
 	for i := range w.Rows {
 		copy(dst[i*w.Cols:], t.Row(w.Row + i)[w.Col:w.Col+w.Cols])
 	}

@@ -35,7 +35,7 @@ func tileSums(in []*graph.Node) []*graph.Node {
 	out[sumError] = graph.ReduceSum(err, 0)
 	absolute := graph.Abs(err)
 	out[sumAbsolute] = graph.ReduceSum(absolute, 0)
-	out[maxAbsolute] = graph.ReduceMax(absolute, 0)
+	out[maxAbsolute] = columnMax(absolute)
 	squared := graph.Square(absolute)
 	out[sumSquared] = graph.ReduceSum(squared, 0)
 	out[runSquared] = graph.Einsum("mn,kn->mk", squared, weight)
@@ -44,6 +44,14 @@ func tileSums(in []*graph.Node) []*graph.Node {
 	out[sumDeviation] = graph.ReduceSum(deviation, 0)
 	out[sumSquaredDeviation] = graph.ReduceSum(graph.Square(deviation), 0)
 	return out
+}
+
+// columnMax turns a narrow tile on its side, where the Go backend is twenty times faster.
+func columnMax(tile *graph.Node) *graph.Node {
+	if tile.Shape().Dim(1) < vector {
+		return graph.ReduceMax(graph.Transpose(tile, 0, 1), 1)
+	}
+	return graph.ReduceMax(tile, 0)
 }
 
 // absoluteError gives |pred - truth| / scale.

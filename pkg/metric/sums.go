@@ -113,8 +113,8 @@ func (p *pass) sumBand(t tile, strip, band int) error {
 			clear(values[:overlap])
 			return nil
 		}))
-	top := band * bandTiles * p.height
-	for end := min(top+bandTiles*p.height, len(p.rows)); top < end && err == nil; top += p.height {
+	top := band * p.bandRows
+	for end := min(top+p.bandRows, len(p.rows)); top < end && err == nil; top += p.height {
 		rows := p.rows[top:min(top+p.height, end)]
 		from := func(source dataset.Source) func([]float64) error {
 			return func(values []float64) error {

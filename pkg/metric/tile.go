@@ -11,8 +11,11 @@ const (
 	blockValues = 1 << 20
 	// tileRows is the height that a tile of a wide table aims for.
 	tileRows = 16
-	// bandTiles is how many tiles, one under another, a core takes at a time.
-	bandTiles = 64
+	// bandTiles is the most tiles, one under another, that a core takes at a time. It takes fewer
+	// if there would be less than fewestBands in all.
+	bandTiles, fewestBands = 64, 8
+	// vector is a multiple of every processor's SIMD width.
+	vector = 16
 )
 
 // tiling cuts a table into strips of columns, each strip into bands, and each band into tiles of
@@ -20,6 +23,7 @@ const (
 type tiling struct {
 	width, height int
 	strips, bands int
+	bandRows      int
 }
 
 func newTiling(rows, cols, tileValues int) tiling {
@@ -27,11 +31,11 @@ func newTiling(rows, cols, tileValues int) tiling {
 	t.strips = arith.CeilDiv(cols, tileValues/min(rows, tileRows))
 	t.width = arith.CeilDiv(cols, t.strips)
 	if t.strips > 1 {
-		const vector = 16
 		t.width = arith.RoundUp(t.width, vector)
 		t.strips = arith.CeilDiv(cols, t.width)
 	}
 	t.height = arith.EvenPart(rows, max(1, tileValues/t.width))
-	t.bands = arith.CeilDiv(rows, t.height*bandTiles)
+	t.bandRows = t.height * min(bandTiles, arith.CeilDiv(arith.CeilDiv(rows, t.height)*t.strips, fewestBands))
+	t.bands = arith.CeilDiv(rows, t.bandRows)
 	return t
 }

@@ -81,14 +81,15 @@ func (p *Predictor) Predict(inputs *dataset.Table) (*dataset.Table, error) {
 	})
 }
 
-// tileWidth returns how many runs go into one call. It takes few values, as each is compiled.
+// tileWidth returns how many runs go into one call. It takes few values, as each is compiled, and no
+// large power of two, whose rows would all fall into the same sets of the cache.
 func (p *Predictor) tileWidth(rows int) int {
 	if rows == 1 {
 		return 1
 	}
 	width := 16
-	for width < min(rows, 1024) && 4*width*slices.Max(p.sizes) <= cachedSignals/2 {
-		width *= 4
+	for width < min(rows, 1000) && 3*width*slices.Max(p.sizes) <= cachedSignals/2 {
+		width *= 3
 	}
 	return width
 }

@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -94,15 +95,20 @@ func newFeatures(inputs *dataset.Table, scalings []Scaling, products bool) *feat
 			f.LogFloor[j] = axis.Sign * axis.Floor
 		}
 	}
-	f.Scaler = dataset.Standardiser(inputs.Map(f.warp))
+	f.Scaler = dataset.Standardiser(f.warped(inputs))
 	return f
 }
 
-func (f *features) warp(j int, x float64) float64 {
-	if f.LogFloor[j] == 0 {
-		return x
+func (f *features) warped(inputs *dataset.Table) *dataset.Table {
+	if !slices.ContainsFunc(f.LogFloor, func(floor float64) bool { return floor != 0 }) {
+		return inputs
 	}
-	return math.Log(max(x/f.LogFloor[j], 1))
+	return inputs.Map(func(j int, x float64) float64 {
+		if f.LogFloor[j] == 0 {
+			return x
+		}
+		return math.Log(max(x/f.LogFloor[j], 1))
+	})
 }
 
 func (f *features) count() int {
@@ -114,7 +120,7 @@ func (f *features) count() int {
 }
 
 func (f *features) of(inputs *dataset.Table) *dataset.Table {
-	scaled := f.Scaler.Apply(inputs.Map(f.warp))
+	scaled := f.Scaler.Apply(f.warped(inputs))
 	if !f.Products {
 		return scaled
 	}

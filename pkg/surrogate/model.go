@@ -119,7 +119,10 @@ func (m *Model) predict(inputs *dataset.Table) (Prediction, *dataset.Table, erro
 	if err != nil {
 		return Prediction{}, nil, err
 	}
-	p, used := Prediction{Outside: m.outside(inputs)}, inputs.TakeColumns(m.d.Used)
+	p, used := Prediction{Outside: m.outside(inputs)}, inputs
+	if !slices.Equal(m.d.Used, arith.Span(0, inputs.Cols)) {
+		used = inputs.TakeColumns(m.d.Used)
+	}
 	if p.Outputs, err = m.evaluate(used); err != nil {
 		return Prediction{}, nil, err
 	}
@@ -135,7 +138,7 @@ func (m *Model) predict(inputs *dataset.Table) (Prediction, *dataset.Table, erro
 
 // evaluate takes the inputs that the parts use.
 func (m *Model) evaluate(used *dataset.Table) (*dataset.Table, error) {
-	const block = 1024
+	const block = 1296 // A multiple of the tiles that networks predict.
 	outputs := dataset.New(used.Rows, m.outputs())
 	outputs.Names, outputs.Components = slices.Clone(m.d.OutputNames), m.d.Components
 	return outputs, parallel.Blocks(used.Rows, block, func(from, to int) error {

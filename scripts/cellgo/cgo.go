@@ -2,9 +2,10 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/ersatz-lab/ersatz/pkg/backend/nvidia"
 )
 
 // needsCgo reports whether the cell may use XLA or C. Without them, linking takes far less time.
@@ -18,7 +19,5 @@ func needsCgo() bool {
 		return !strings.HasPrefix(name, "go")
 	}
 	// Unasked, package backend takes XLA only for a GPU.
-	devices, _ := filepath.Glob("/dev/nvidia*")
-	_, err := exec.LookPath("nvidia-smi")
-	return devices != nil || err == nil
+	return nvidia.Suspected()
 }

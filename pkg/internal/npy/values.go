@@ -61,8 +61,12 @@ func Decode[T Number](values []T, data []byte, t Type) {
 
 // convert goes through an aligned buffer that stays in the cache.
 func convert[Stored, T Number](values []T, data []byte, t Type) {
-	var buffer [256]Stored
-	for block := range slices.Chunk(values, len(buffer)) {
+	store := assign[T, Stored]
+	if faster, ok := any(widen).(func([]T, []Stored)); ok {
+		store = faster
+	}
+	buffer := make([]Stored, min(len(values), 512))
+	for block := range slices.Chunk(values, 512) {
 		stored := buffer[:len(block)]
 		memory := Memory(stored)
 		data = data[copy(memory, data):]
@@ -70,12 +74,19 @@ func convert[Stored, T Number](values []T, data []byte, t Type) {
 			slices.Reverse(memory)
 			slices.Reverse(stored)
 		}
-		for ; len(block) >= 4 && len(stored) >= 4; block, stored = block[4:], stored[4:] {
-			block[0], block[1], block[2], block[3] = T(stored[0]), T(stored[1]), T(stored[2]), T(stored[3])
-		}
-		for i, v := range stored {
-			block[i] = T(v)
-		}
+		store(block, stored)
+	}
+}
+
+// widen is the commonest conversion. widen_simd.go replaces it where it can.
+var widen = assign[float64, float32]
+
+func assign[T, Stored Number](values []T, stored []Stored) {
+	for ; len(values) >= 4 && len(stored) >= 4; values, stored = values[4:], stored[4:] {
+		values[0], values[1], values[2], values[3] = T(stored[0]), T(stored[1]), T(stored[2]), T(stored[3])
+	}
+	for i, v := range stored {
+		values[i] = T(v)
 	}
 }
 
