@@ -39,13 +39,14 @@ func Get() (compute.Backend, error) { return shared() }
 
 var serial = sync.OnceValues(func() (compute.Backend, error) {
 	if Name() == goBackend {
-		return Open(goBackend + ":intra_call_parallelism=1,ops_sequential,creation_order,no_probe")
+		return Open(goBackend + ":intra_call_parallelism=1,ops_sequential,creation_order,no_probe,activation_arena=false")
 	}
 	return Get()
 })
 
 // Serial is Get for callers that spread many small calls over the cores themselves: on the Go
-// backend each call stays on one core, and runs its operations in the order they were written.
+// backend each call stays on one core, runs its operations in the order they were written, and
+// returns its results without copying them out of an arena.
 func Serial() (compute.Backend, error) { return serial() }
 
 // OnGo reports whether Get is GoMLX's Go backend.

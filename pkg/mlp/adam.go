@@ -43,9 +43,10 @@ func newAdamDescent(on compute.Backend, sizes layout, adam descent.Adam, random 
 	}
 	// Each graph takes the batch's rows, then the inputs or a block of targets, then what it names.
 	signals := func(training bool) *Exec {
-		return MustNewExec(on, func(args []*Node) *Node {
+		return MustNewExec(on, func(args []*Node) []*Node {
 			padded, _ := d.signals(slices.Clone(args[2:]), take(args[1], args[0]), training)
-			return padded
+			// The second, times the residual, is the gradient of the last layer.
+			return []*Node{padded, MulScalar(Transpose(padded, 0, 1), 2*d.mean(args[0].Shape().Dim(0)))}
 		})
 	}
 	d.forward, d.infer = signals(true), signals(false)
@@ -74,11 +75,10 @@ func (d *adamDescent) mean(runs int) float64 { return 1 / float64(runs*d.sizes[2
 
 // learnBlockGraph returns the block's new state, its sum of squares and half the gradient of that by the signals.
 func (d *adamDescent) learnBlockGraph(args []*Node) []*Node {
-	rows, targets, signals, rate, weights := args[0], args[1], args[2], args[3], args[4]
+	rows, targets, signals, transposed, rate, weights := args[0], args[1], args[2], args[3], args[4], args[5]
 	residual := blockResidual(signals, weights, targets, rows)
 	pull := Einsum("ro,ho->rh", residual, weights)
-	gradient := MatMul(MulScalar(Transpose(signals, 0, 1), 2*d.mean(rows.Shape().Dim(0))), residual)
-	weights, first, second := d.adam.Update(weights, args[5], args[6], gradient, rate)
+	weights, first, second := d.adam.Update(weights, args[6], args[7], MatMul(transposed, residual), rate)
 	return []*Node{weights, first, second, ReduceAllSum(Square(residual)), pull}
 }
 
@@ -106,27 +106,28 @@ func (d *adamDescent) load(runs dataset.Runs) []*tensors.Tensor {
 }
 
 // throughBlocks computes the signals of a batch, lets use make a sum of squares of each block, and returns the MSE.
-func (d *adamDescent) throughBlocks(graph *Exec, inputs *tensors.Tensor, rows []int, use func(block int, signals *tensors.Tensor) *tensors.Tensor) float64 {
+func (d *adamDescent) throughBlocks(graph *Exec, inputs, rows *tensors.Tensor, use func(block int, signals []*tensors.Tensor) *tensors.Tensor) float64 {
 	args := []any{rows, inputs}
 	for _, variable := range d.front[:variables] {
 		args = append(args, variable)
 	}
-	signals, squares := graph.MustCall1(args...), make([]float64, len(d.blocks))
+	signals, squares := graph.MustCall(args...), make([]float64, len(d.blocks))
 	err := parallel.Each(len(d.blocks), func(b int) error {
 		return backend.Try(func() { squares[b] = values(use(b, signals))[0] })
 	})
 	if err != nil {
 		panic(err)
 	}
-	return floats.Sum(squares) * d.mean(len(rows))
+	return floats.Sum(squares) * d.mean(rows.Size())
 }
 
 // step learns from some rows of the data, and returns their MSE before it.
-func (d *adamDescent) step(data []*tensors.Tensor, rows []int) float64 {
+func (d *adamDescent) step(data []*tensors.Tensor, batch []int) float64 {
 	d.steps++
-	rate, pulls := d.adam.RateAt(d.steps), make([]*tensors.Tensor, len(d.blocks))
-	loss := d.throughBlocks(d.forward, data[0], rows, func(b int, signals *tensors.Tensor) *tensors.Tensor {
-		results := d.learnBlock.MustCall(append([]any{rows, data[1+b], signals, rate}, descent.Donate(d.backend, d.blocks[b])...)...)
+	rows, rate := placedCopy(d.backend, convert[int32](batch), len(batch)), placedCopy(d.backend, []float32{d.adam.RateAt(d.steps)})
+	pulls := make([]*tensors.Tensor, len(d.blocks))
+	loss := d.throughBlocks(d.forward, data[0], rows, func(b int, signals []*tensors.Tensor) *tensors.Tensor {
+		results := d.learnBlock.MustCall(append([]any{rows, data[1+b], signals[0], signals[1], rate}, descent.Donate(d.backend, d.blocks[b])...)...)
 		d.blocks[b], pulls[b] = results[:3], results[4]
 		return results[3]
 	})
@@ -145,9 +146,10 @@ func (d *adamDescent) step(data []*tensors.Tensor, rows []int) float64 {
 }
 
 // loss returns the MSE on some rows of the data, outside training.
-func (d *adamDescent) loss(data []*tensors.Tensor, rows []int) float64 {
-	return d.throughBlocks(d.infer, data[0], rows, func(b int, signals *tensors.Tensor) *tensors.Tensor {
-		return d.testBlock.MustCall1(rows, data[1+b], signals, d.blocks[b][0])
+func (d *adamDescent) loss(data []*tensors.Tensor, batch []int) float64 {
+	rows := placedCopy(d.backend, convert[int32](batch), len(batch))
+	return d.throughBlocks(d.infer, data[0], rows, func(b int, signals []*tensors.Tensor) *tensors.Tensor {
+		return d.testBlock.MustCall1(rows, data[1+b], signals[0], d.blocks[b][0])
 	})
 }
 

@@ -96,11 +96,7 @@ func columns[T float32 | float64](on compute.Backend, table *dataset.Table, rows
 	if constant {
 		height++
 	}
-	signals, err := tensors.FromShapeForBackend(on, 0, shapes.Make(dtypes.FromGenericsType[T](), height, width))
-	if err != nil {
-		panic(err)
-	}
-	tensors.MustMutableFlatData(signals, func(flat []T) {
+	return placed(on, []int{height, width}, func(flat []T) {
 		for j := range height {
 			line := flat[j*width:][:width]
 			for r := range line {
@@ -113,5 +109,20 @@ func columns[T float32 | float64](on compute.Backend, table *dataset.Table, rows
 			}
 		}
 	})
-	return signals
+}
+
+// placed returns a tensor that fill has written. It is on the backend already: GoMLX takes long to
+// find out that an argument is not, and concurrent calls would race to move it there.
+func placed[T float32 | float64 | int32](on compute.Backend, dimensions []int, fill func([]T)) *tensors.Tensor {
+	t, err := tensors.FromShapeForBackend(on, 0, shapes.Make(dtypes.FromGenericsType[T](), dimensions...))
+	if err != nil {
+		panic(err)
+	}
+	tensors.MustMutableFlatData(t, fill)
+	t.MustMaterializeOnDevice(on, true, 0)
+	return t
+}
+
+func placedCopy[T float32 | float64 | int32](on compute.Backend, values []T, dimensions ...int) *tensors.Tensor {
+	return placed(on, dimensions, func(flat []T) { copy(flat, values) })
 }

@@ -20,14 +20,10 @@ const gain = 1 << 32
 const tileParts = 3
 
 func tile(on compute.Backend, runs dataset.Runs, rows []int, width int) []*tensors.Tensor {
-	counted := make([]float32, width)
-	for r := range rows {
-		counted[r] = 1.0 / gain
-	}
 	return []*tensors.Tensor{
 		columns[float32](on, runs.Inputs, rows, width, gain, true),
 		columns[float32](on, runs.Outputs, rows, width, gain, false),
-		tensors.FromFlatDataAndDimensions(counted, 1, width),
+		placedCopy(on, slices.Repeat([]float32{1.0 / gain}, len(rows)), 1, width),
 	}
 }
 

@@ -62,9 +62,7 @@ func (n Network) Compile() (*Predictor, error) {
 	return p, backend.Try(func() {
 		for k := range p.sizes.layers() {
 			weights := padded[p.sizes.offset(k):p.sizes.offset(k+1)]
-			layer := tensors.FromFlatDataAndDimensions(weights, 1, p.sizes[k+1], p.sizes[k]+1)
-			layer.MustMaterializeOnDevice(serial, true, 0) // Left to the first call, concurrent ones would race.
-			p.layers = append(p.layers, layer)
+			p.layers = append(p.layers, placedCopy(serial, weights, 1, p.sizes[k+1], p.sizes[k]+1))
 		}
 	})
 }

@@ -32,28 +32,38 @@ type projection struct {
 	sizes           layout
 	runs            float64
 	inputs, targets *tensors.Tensor
+	// effects is room for the effect of each hidden weight on its neuron, in each run.
+	effects dense.Matrix
 }
 
 func newProjection(graphs projectionGraphs, sizes layout, runs dataset.Runs) *projection {
 	rows := arith.Span(0, runs.Len())
 	return &projection{graphs, sizes, float64(len(rows)),
-		columns[float64](graphs.backend, runs.Inputs, rows, len(rows), 1, true), columns[float64](graphs.backend, runs.Outputs, rows, len(rows), 1, false)}
+		columns[float64](graphs.backend, runs.Inputs, rows, len(rows), 1, true), columns[float64](graphs.backend, runs.Outputs, rows, len(rows), 1, false),
+		dense.New(sizes.offset(1), len(rows))}
 }
 
-// call runs a graph on the data and the weights, and returns its results as matrices.
-func (p *projection) call(graph *Exec, hidden, output []float64) []dense.Matrix {
+// call runs a graph on the data and the weights, and lends its results to use as matrices.
+func (p *projection) call(graph *Exec, hidden, output []float64, use func(results ...dense.Matrix)) {
 	args := []any{p.inputs, p.targets}
 	for k, weights := range [][]float64{hidden, output} {
-		layer := tensors.FromFlatDataAndDimensions(weights, 1, p.sizes[k+1], p.sizes[k]+1)
+		layer := placedCopy(p.graphs.backend, weights, 1, p.sizes[k+1], p.sizes[k]+1)
 		defer layer.MustFinalizeAll()
 		args = append(args, layer)
 	}
-	var matrices []dense.Matrix
-	for _, result := range graph.MustCall(args...) {
-		matrices = append(matrices, dense.Of(result.Shape().Dim(1), result.Shape().Dim(2), tensors.MustCopyFlatData[float64](result)))
-		result.MustFinalizeAll()
+	lend(graph.MustCall(args...), nil, use)
+}
+
+func lend(results []*tensors.Tensor, lent []dense.Matrix, use func(...dense.Matrix)) {
+	if len(results) == 0 {
+		use(lent...)
+		return
 	}
-	return matrices
+	defer results[0].MustFinalizeAll()
+	tensors.MustConstFlatData(results[0], func(flat []float64) {
+		shape := results[0].Shape()
+		lend(results[1:], append(lent, dense.Of(shape.Dim(1), shape.Dim(2), flat)), use)
+	})
 }
 
 // evaluate returns nil if there are no weights or their sums are not finite.
@@ -61,27 +71,40 @@ func (p *projection) evaluate(hidden []float64, penalty float64) *candidate {
 	if hidden == nil {
 		return nil
 	}
-	sums := p.call(p.graphs.normal, hidden, make([]float64, p.sizes.weights()-len(hidden)))
-	c := &candidate{hidden: hidden, output: sums[1]}
-	for i := range sums[0].Rows {
-		sums[0].Row(i)[i] += penalty
-	}
-	var ok bool
-	if c.gram, ok = dense.Factor(sums[0]); !ok {
+	c, ok := &candidate{hidden: hidden}, false
+	p.call(p.graphs.signals, hidden, make([]float64, p.sizes.weights()-len(hidden)), func(r ...dense.Matrix) {
+		signals, targets := r[0], r[1]
+		gram := dense.New(signals.Rows, signals.Rows)
+		gram.AddGram(1, signals)
+		for i := range gram.Rows {
+			gram.Row(i)[i] += penalty
+		}
+		c.output = dense.Dots(targets, signals)
+		c.gram, ok = dense.Factor(gram)
+	})
+	if !ok {
 		return nil
 	}
 	c.gram.Solve(c.output)
-	c.squares = p.call(p.graphs.squares, hidden, c.output.Data)[0].Data[0]
+	p.call(p.graphs.squares, hidden, c.output.Data, func(r ...dense.Matrix) { c.squares = r[0].Data[0] })
 	return c
 }
 
-// linearise returns the Gauss-Newton matrix of the hidden weights in Kaufman's form (1975), and
-// minus the gradient, both of half the squares.
+// linearise returns the lower triangle of the Gauss-Newton matrix of the hidden weights in Kaufman's
+// form (1975), and minus the gradient, both of half the squares.
 func (p *projection) linearise(c *candidate) (curvature dense.Matrix, downhill []float64) {
-	sums := p.call(p.graphs.slopes, c.hidden, c.output.Data)
-	curvature, withSignals, withResiduals := sums[0], sums[1], sums[2]
+	var withSignals, withResiduals dense.Matrix
+	curvature = dense.New(len(c.hidden), len(c.hidden))
+	p.call(p.graphs.slopes, c.hidden, c.output.Data, func(r ...dense.Matrix) {
+		slopes, inputs, signals, residuals, effects := r[0], r[1], r[2], r[3], p.effects
+		for i := range effects.Rows {
+			floats.MulTo(effects.Row(i), slopes.Row(i/inputs.Rows), inputs.Row(i%inputs.Rows))
+		}
+		curvature.AddGram(1, effects)
+		withSignals, withResiduals = dense.Dots(effects, signals), dense.Dots(effects, residuals)
+	})
 	c.gram.Whiten(withSignals)
-	curvature.AddDots(-1, withSignals, withSignals)
+	curvature.AddGram(-1, withSignals)
 	byNeuron := c.output.Transposed()
 	coupling, perNeuron := dense.Dots(byNeuron, byNeuron), p.sizes[0]+1
 	downhill = make([]float64, curvature.Rows)
@@ -94,14 +117,14 @@ func (p *projection) linearise(c *candidate) (curvature dense.Matrix, downhill [
 	return curvature, downhill
 }
 
-// projectionGraphs each take the inputs, the targets and the two layers, and sum over the runs.
+// projectionGraphs each take the inputs, the targets and the two layers. The products of what they
+// give are symmetric for the most part, which package dense can use and a graph cannot.
 type projectionGraphs struct {
 	backend compute.Backend
-	// normal gives the two sides of the normal equations of the output weights.
-	normal  *Exec
+	// signals gives what the output weights multiply, and the targets.
+	signals *Exec
 	squares *Exec
-	// slopes gives the products of each hidden weight's effect on its neuron with those of the other
-	// weights, with the neurons' signals and with the residuals.
+	// slopes gives those of the neurons, then the inputs, the signals and the residuals.
 	slopes *Exec
 }
 
@@ -117,18 +140,14 @@ var smoothGraphs = sync.OnceValues(func() (projectionGraphs, error) {
 	}
 	return projectionGraphs{
 		backend: serial,
-		normal: graph(func(p pass, _, targets *Node) []*Node {
-			signals := withOnes(p.inputs[1])
-			return []*Node{correlate(signals, signals), Transpose(correlate(signals, targets), 1, 2)}
-		}),
+		signals: graph(func(p pass, _, targets *Node) []*Node { return []*Node{withOnes(p.inputs[1]), targets} }),
 		squares: graph(func(p pass, _, targets *Node) []*Node {
 			return []*Node{Reshape(ReduceAllSum(Square(Sub(targets, p.output))), 1, 1, 1)}
 		}),
 		slopes: graph(func(p pass, inputs, targets *Node) []*Node {
 			gate := Sigmoid(p.sums)
 			slope := Add(gate, Mul(p.inputs[1], OneMinus(gate)))
-			effects := Reshape(Mul(InsertAxes(slope, 2), InsertAxes(inputs, 1)), 1, -1, inputs.Shape().Dim(2))
-			return []*Node{correlate(effects, effects), correlate(effects, withOnes(p.inputs[1])), correlate(effects, Sub(targets, p.output))}
+			return []*Node{slope, inputs, withOnes(p.inputs[1]), Sub(targets, p.output)}
 		}),
 	}, nil
 })

@@ -134,7 +134,7 @@ func (m *Model) refit(train, held dataset.Runs, j judge, largest bool) (refit, e
 	again := &Model{m.d}
 	again.d.Parts = nil
 	for index, p := range m.d.Parts {
-		encoded, members, err := m.train(p, dataset.Runs{Inputs: train.Inputs, Outputs: partOutputs(train.Outputs, index)}, work)
+		encoded, members, err := m.train(p, dataset.Runs{Inputs: train.Inputs, Outputs: partOutputs(train.Outputs, index)}, work, nil)
 		if err != nil {
 			return refit{}, err
 		}

@@ -88,6 +88,7 @@ func partOutputs(outputs *dataset.Table, part int) *dataset.Table {
 }
 
 func (m *Model) fitPaper(runs dataset.Runs, o Options) error {
+	const paperEpochs = 240
 	m.d.Used = arith.Span(0, runs.Inputs.Cols)
 	outputs, err := newEncoding(runs.Outputs, Linear, 0)
 	if err != nil {
@@ -95,11 +96,11 @@ func (m *Model) fitPaper(runs dataset.Runs, o Options) error {
 	}
 	inputs := newFeatures(runs.Inputs, nil, false)
 	scaled := dataset.Runs{Inputs: inputs.of(runs.Inputs), Outputs: outputs.encode(runs.Outputs)}
-	training, err := mlp.Schedule{Seed: o.Seed, Progress: o.Progress}.Train(scaled, dataset.Runs{})
+	training, err := mlp.Schedule{Snapshots: []int{paperEpochs}, Seed: o.Seed, Progress: o.Progress}.Train(scaled, dataset.Runs{})
 	if err != nil {
 		return err
 	}
-	last := training.Snapshots[len(training.Snapshots)-1]
+	last := training.Snapshots[0]
 	m.d.Parts = []*part{{Encoding: outputs, Members: []*member{{Learner: Network, Weight: 1, Features: inputs, Network: newNetwork(last.Network)}}}}
 	return nil
 }
@@ -183,5 +184,5 @@ func (m *Model) newLesson(runs dataset.Runs, scaling Scaling, inputs []Scaling, 
 		fixed[k] = scalingOf(o.Inputs, j)
 	}
 	runs.Outputs = encoded.encode(runs.Outputs)
-	return lesson{runs, encoded, fixedPowers(fixed), inputs, o.Hidden, o.Seed, e}, nil
+	return lesson{runs: runs, encoding: encoded, powers: fixedPowers(fixed), scalings: inputs, hidden: o.Hidden, seed: o.Seed, effort: e}, nil
 }

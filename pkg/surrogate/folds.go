@@ -27,8 +27,22 @@ func (f folds) held(t *dataset.Table, k int) *dataset.Table {
 	return rowRange(t, from, to)
 }
 
-// training returns the runs that fold k trains on. Each fold's begin with different ones.
+// shared returns how many runs every fold trains on, or 0 if they are too few to tune a kernel on.
+func (f folds) shared() int {
+	const enough = 300
+	if never := f.runs - f.heldOut(); never >= enough {
+		return never
+	}
+	return 0
+}
+
+// training returns the runs that fold k trains on. They begin with the shared ones, if there are
+// any, and else with different ones for each fold.
 func (f folds) training(runs dataset.Runs, k int) dataset.Runs {
 	from, to := f.bounds(k)
-	return runs.Take(slices.Concat(arith.Span(to, runs.Len()), arith.Span(0, from)))
+	first := to
+	if f.shared() > 0 {
+		first = f.heldOut()
+	}
+	return runs.Take(slices.Concat(arith.Span(first, runs.Len()), arith.Span(0, from), arith.Span(to, first)))
 }

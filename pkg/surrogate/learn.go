@@ -26,6 +26,10 @@ type lesson struct {
 	// hidden is the networks' width, or 0 to choose it.
 	hidden, seed int
 	effort       effort
+	// tuning, if not nil, limits how many of the first runs may tune a kernel. starts may have
+	// processes of similar runs to begin with.
+	tuning *int
+	starts []*gp.Process
 }
 
 // effort bounds the work of one fit. It is in estimated seconds of one core, not in measured ones,
@@ -33,6 +37,11 @@ type lesson struct {
 type effort struct {
 	process, ensemble float64
 	networks          int
+}
+
+func (l lesson) tunedOn(runs int, starts []*gp.Process) lesson {
+	l.tuning, l.starts = &runs, starts
+	return l
 }
 
 func (l lesson) learn(learner Learner) (*member, error) {
@@ -59,10 +68,17 @@ func (l lesson) learnProcesses() ([]*gp.Process, error) {
 	bounds := l.encoding.groups()
 	processes := make([]*gp.Process, len(bounds)-1)
 	tuning, used := gp.Afford(l.effort.process/float64(len(processes)), l.runs.Inputs.Cols)
+	if l.tuning != nil {
+		tuning = min(tuning, *l.tuning)
+	}
 	runs := head(l.runs, used)
 	return processes, parallel.Each(len(processes), func(g int) (err error) {
 		group := dataset.Runs{Inputs: runs.Inputs, Outputs: runs.Outputs.TakeColumns(arith.Span(bounds[g], bounds[g+1]))}
-		processes[g], err = gp.Fit(group, gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || g < l.encoding.normColumns()})
+		settings := gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || g < l.encoding.normColumns()}
+		if g < len(l.starts) {
+			settings.Start = l.starts[g]
+		}
+		processes[g], err = gp.Fit(group, settings)
 		return err
 	})
 }

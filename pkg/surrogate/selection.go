@@ -4,15 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
-	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
+	"github.com/ersatz-lab/ersatz/pkg/internal/gp"
 	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
-// selection chooses and fits one part by cross-validation. Each fold scales, reduces and tunes on
-// its own runs alone, so the residuals are those of runs that were never seen.
+// selection chooses and fits one part by cross-validation. Each fold scales, reduces and tunes
+// without the runs that it holds out, so the residuals are those of runs that were never seen.
 type selection struct {
 	model    *Model
 	runs     dataset.Runs
@@ -58,6 +56,8 @@ func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *paral
 	return s, nil
 }
 
+const triedNetworks = 2
+
 // efforts shares out the work. It grows with the runs, and a field gets more than a column.
 func efforts(runs dataset.Runs, parts, folds, scalings int) (trial, final effort) {
 	share := min(max(math.Sqrt(float64(runs.Len())/1000), 1), 3) / math.Sqrt(float64(parts))
@@ -65,53 +65,29 @@ func efforts(runs dataset.Runs, parts, folds, scalings int) (trial, final effort
 	if runs.Outputs.IsField() {
 		processes *= 3
 	}
-	return effort{processes / float64(folds*scalings), 3.5 * share / float64(folds), 2}, effort{processes / 2, 2.4 * share, 4}
-}
-
-// contest holds the folds' lessons under one scaling, and what each learner made of them.
-type contest struct {
-	scaling Scaling
-	inputs  []Scaling
-	lessons []lesson
-	// predictions has the coefficients of the held-out runs, by learner and fold.
-	predictions [][]dense.Matrix
-	// members has the first fold's fits, and residuals the errors of all folds, by learner.
-	members   []*member
-	residuals []*dataset.Table
+	return effort{processes / float64(folds*scalings), 3.5 * share / float64(folds), triedNetworks}, effort{processes / 2, 2.4 * share, 4}
 }
 
 func (s *selection) run() (*part, error) {
-	p := &part{}
-	// try enters learners, and returns the weights and the residuals of the best blend so far.
-	try := func(c *contest, learners []Learner) ([]float64, *dataset.Table, error) {
-		for _, learner := range learners {
-			if err := s.enter(c, learner); err != nil {
-				return nil, nil, err
-			}
-			p.Trials = append(p.Trials, Trial{Scaling: c.scaling, Learner: learner, Error: validationError(c.residuals[len(c.residuals)-1])})
-		}
-		weights := blendWeights(c.residuals)
-		return weights, s.residuals(c, c.predictions, weights), nil
+	contests, err := s.screen()
+	if err != nil {
+		return nil, err
 	}
+	p := &part{}
 	var best *contest
 	var bestErrors []float64
-	for _, scaling := range s.scalings {
-		c, err := s.newContest(scaling)
-		if err != nil {
-			return nil, err
-		}
-		_, residuals, err := try(c, s.learners[:s.screeners])
-		if err != nil {
-			return nil, err
-		}
+	for _, c := range contests {
+		p.Trials = append(p.Trials, c.trials()...)
+		_, residuals := s.bestBlend(c)
 		if errors := runErrors(residuals); best == nil || sureGain(bestErrors, errors) > 0 {
 			best, bestErrors = c, errors
 		}
 	}
-	weights, residuals, err := try(best, s.learners[s.screeners:])
-	if err != nil {
+	if err := s.enter(best, s.learners[s.screeners:]); err != nil {
 		return nil, err
 	}
+	p.Trials = append(p.Trials, best.trials()[s.screeners:]...)
+	weights, residuals := s.bestBlend(best)
 	for i := range p.Trials {
 		if tried := &p.Trials[i]; tried.Scaling == best.scaling {
 			tried.Weight = weights[slices.Index(s.learners, tried.Learner)]
@@ -132,82 +108,40 @@ func (s *selection) run() (*part, error) {
 		p.Encoding = best.lessons[0].encoding
 		return p, nil
 	}
-	p.Encoding, p.Members, err = s.model.train(p, s.runs, s.final)
+	var starts []*gp.Process
+	if k := slices.Index(s.learners, GaussianProcess); k >= 0 && s.folds.shared() > 0 {
+		starts = best.members[k].Processes
+	}
+	p.Encoding, p.Members, err = s.model.train(p, s.runs, s.final, starts)
 	return p, err
 }
 
-func (s *selection) newContest(scaling Scaling) (*contest, error) {
-	c := &contest{scaling: scaling, lessons: make([]lesson, s.folds.count)}
-	err := parallel.Each(s.folds.count, func(k int) (err error) {
-		c.lessons[k], err = s.model.newLesson(s.folds.training(s.runs, k), scaling, nil, s.trial)
-		c.lessons[k].seed += 1 + k
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if c.inputs, err = c.lessons[0].chooseScalings(s.runs.Inputs); err != nil {
-		return nil, err
-	}
-	for k := range c.lessons {
-		c.lessons[k].scalings = c.inputs
-	}
-	return c, nil
-}
-
-// enter fits a learner in every fold.
-func (s *selection) enter(c *contest, learner Learner) error {
-	predictions, fits := make([]dense.Matrix, s.folds.count), make([]*member, s.folds.count)
-	err := parallel.Each(s.folds.count, func(k int) (err error) {
-		defer s.progress.Step()
-		if fits[k], err = c.lessons[k].learn(learner); err != nil {
-			return err
-		}
-		predictions[k], err = fits[k].predict(s.folds.held(s.runs.Inputs, k), c.lessons[k].encoding.coefficients())
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	c.predictions, c.members = append(c.predictions, predictions), append(c.members, fits[0])
-	c.residuals = append(c.residuals, s.residuals(c, [][]dense.Matrix{predictions}, []float64{1}))
-	return nil
-}
-
-// residuals returns the standardised errors of a blend on the held-out runs.
-func (s *selection) residuals(c *contest, predictions [][]dense.Matrix, weights []float64) *dataset.Table {
-	residuals := dataset.New(s.folds.heldOut(), s.runs.Outputs.Cols)
-	for k, l := range c.lessons {
-		sum := dense.New(predictions[0][k].Rows, predictions[0][k].Cols)
-		for learner, weight := range weights {
-			if weight > 0 {
-				floats.AddScaled(sum.Data, weight, predictions[learner][k].Data)
-			}
-		}
-		l.encoding.decode(matrix(s.folds.held(residuals, k)), sum)
-	}
-	// A prediction that overflowed counts as wrong beyond all others, and leaves the sums finite.
-	const hopeless = 1e100
-	for i := range residuals.Rows {
-		row := residuals.Row(i)
-		for j, truth := range s.runs.Outputs.Row(i) {
-			if row[j] = (row[j] - truth) / s.unit[j]; !(math.Abs(row[j]) < hopeless) {
-				row[j] = hopeless
-			}
+// screen lets the screeners try every scaling.
+func (s *selection) screen() ([]*contest, error) {
+	contests := make([]*contest, len(s.scalings))
+	for i, scaling := range s.scalings { // One by one, as each copies the outputs.
+		var err error
+		if contests[i], err = s.newContest(scaling); err != nil {
+			return nil, err
 		}
 	}
-	return residuals
+	return contests, parallel.Each(len(contests), func(i int) error { return s.enter(contests[i], s.learners[:s.screeners]) })
 }
 
 // train fits the scaling and the learners that a part has chosen.
-func (m *Model) train(p *part, runs dataset.Runs, e effort) (*encoding, []*member, error) {
+func (m *Model) train(p *part, runs dataset.Runs, e effort, starts []*gp.Process) (*encoding, []*member, error) {
 	chosen := slices.DeleteFunc(slices.Clone(p.Trials), func(t Trial) bool { return t.Weight == 0 })
 	l, err := m.newLesson(runs, chosen[0].Scaling, p.Inputs, e)
 	if err != nil {
 		return nil, nil, err
 	}
+	l.starts = starts
 	members := make([]*member, len(chosen))
 	return l.encoding, members, parallel.Each(len(chosen), func(k int) (err error) {
+		l := l
+		if chosen[k].Weight < 0.5 { // A small share of the blend does not repay a larger ensemble than was tried.
+			l.effort.ensemble, l.effort.networks = e.ensemble*triedNetworks/float64(e.networks), triedNetworks
+		}
 		members[k], err = l.learn(chosen[k].Learner)
 		members[k].Weight = chosen[k].Weight
 		return err

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
 // panel is how many columns are finished by scalar code at a time.
@@ -107,23 +109,32 @@ func (c Cholesky) LogDet() float64 {
 	return sum
 }
 
-// Inverse writes (L Lᵀ)⁻¹, using scratch of the same size.
+// Inverse writes (L Lᵀ)⁻¹, using scratch of the same size. A large one takes all the cores.
 func (c Cholesky) Inverse(inverse, scratch Matrix) {
-	const block = 32
+	const block, large = 48, 400
 	n := c.l.Rows
-	for i := range n {
-		clear(inverse.Row(i))
-		clear(scratch.Row(i))
-		scratch.Row(i)[i] = 1
-	}
-	for top := 0; top < n; top += block {
-		bottom := min(top+block, n)
-		c.whiten(scratch.View(top, bottom, 0, n), top)
-		inverse.View(top, bottom, 0, bottom).AddDots(1, scratch.View(top, bottom, top, n), scratch.View(0, bottom, top, n))
-	}
-	for i := range n {
-		for j, v := range inverse.Row(i)[:i] {
-			inverse.Data[j*inverse.Stride+i] = v
+	byBlocks := func(task func(top, bottom int)) {
+		share := n
+		if n >= large {
+			share = block
 		}
+		_ = parallel.Blocks(n, share, func(from, to int) error { // No task fails.
+			for top := from; top < to; top += block {
+				task(top, min(top+block, n))
+			}
+			return nil
+		})
 	}
+	byBlocks(func(top, bottom int) {
+		for i := top; i < bottom; i++ {
+			clear(inverse.Row(i))
+			clear(scratch.Row(i))
+			scratch.Row(i)[i] = 1
+		}
+		c.whiten(scratch.View(top, bottom, 0, n), top)
+	})
+	byBlocks(func(top, bottom int) {
+		inverse.View(top, bottom, 0, bottom).AddDots(1, scratch.View(top, bottom, top, n), scratch.View(0, bottom, top, n))
+	})
+	inverse.Mirror()
 }

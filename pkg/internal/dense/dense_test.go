@@ -21,32 +21,42 @@ func random(rows, cols int) Matrix {
 func gonumOf(m Matrix) *mat.Dense { return mat.NewDense(m.Rows, m.Cols, slices.Clone(m.Data)) }
 
 func TestAgreesWithGonum(t *testing.T) {
-	defer func(kernel func(*[2][4]float64, []float64, []float64, []float64, []float64, []float64, []float64)) {
-		dots = kernel
-	}(dots)
-	for _, plain := range []bool{false, true} {
-		if plain {
-			dots = dotsPlain
+	for _, n := range []int{1, 7, 8, 33, 131, 405} {
+		x, b := random(n, 2*n+515), random(3, n)
+		a := Dots(x, x)
+		var product, inverse, solution mat.Dense
+		product.Mul(gonumOf(x), gonumOf(x).T())
+		if err := inverse.Inverse(&product); err != nil {
+			t.Fatal(err)
 		}
-		for _, n := range []int{1, 7, 8, 33, 131} {
-			x, b := random(n, 2*n+515), random(3, n)
-			a := Dots(x, x)
-			var product, inverse, solution mat.Dense
-			product.Mul(gonumOf(x), gonumOf(x).T())
-			if err := inverse.Inverse(&product); err != nil {
-				t.Fatal(err)
-			}
-			solution.Mul(gonumOf(b), &inverse)
-			logDet, _ := mat.LogDet(&product)
-			sameProduct := mat.EqualApprox(gonumOf(a), &product, 1e-10)
+		solution.Mul(gonumOf(b), &inverse)
+		logDet, _ := mat.LogDet(&product)
+		sameProduct := mat.EqualApprox(gonumOf(a), &product, 1e-10)
 
-			factor, ok := Factor(a)
-			got := New(n, n)
-			factor.Inverse(got, New(n, n))
-			factor.Solve(b)
-			if !ok || !sameProduct || !mat.EqualApprox(gonumOf(got), &inverse, 1e-14) ||
-				!mat.EqualApprox(gonumOf(b), &solution, 1e-14) || !(math.Abs(factor.LogDet()-logDet) < 1e-9) {
-				t.Errorf("size %d, plain kernel %v: a result differs", n, plain)
+		factor, ok := Factor(a)
+		got := New(n, n)
+		factor.Inverse(got, New(n, n))
+		factor.Solve(b)
+		if !ok || !sameProduct || !mat.EqualApprox(gonumOf(got), &inverse, 1e-14) ||
+			!mat.EqualApprox(gonumOf(b), &solution, 1e-14) || !(math.Abs(factor.LogDet()-logDet) < 1e-9) {
+			t.Errorf("size %d: a result differs", n)
+		}
+	}
+}
+
+// The vectors are cut from longer ones, so a kernel that read past their end would give other sums.
+func TestKernelsAtEveryLength(t *testing.T) {
+	all := random(7, 20)
+	for n := 1; n < 14; n++ {
+		m := all.View(0, 7, 0, n)
+		a, b := [3][]float64{m.Row(0), m.Row(1), m.Row(2)}, [4][]float64{m.Row(3), m.Row(4), m.Row(5), m.Row(6)}
+		for _, kernel := range []func(*[3][4]float64, *[3][]float64, *[4][]float64){dots, dotsPlain} {
+			var sums [3][4]float64
+			kernel(&sums, &a, &b)
+			for k := range 12 {
+				if got, want := sums[k/4][k%4], floats.Dot(a[k/4], b[k%4]); !(math.Abs(got-want) < 1e-14) {
+					t.Fatalf("length %d, product %d: got %v, want %v", n, k, got, want)
+				}
 			}
 		}
 	}

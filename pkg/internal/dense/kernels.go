@@ -4,23 +4,22 @@ import "math"
 
 // kernels_simd.go replaces these where it can.
 var (
-	dots = dotsPlain
 	// Decay replaces each x >= 0 by exp(-x).
 	Decay = decayPlain
 	// AddSquaredGaps adds (x - at)² to sums.
 	AddSquaredGaps = addSquaredGapsPlain
 )
 
-// dotsPlain writes the scalar products of two vectors with four others.
-func dotsPlain(sums *[2][4]float64, a0, a1, b0, b1, b2, b3 []float64) {
-	var s0, s1, s2, s3, t0, t1, t2, t3 float64
-	a1, b0, b1, b2, b3 = a1[:len(a0)], b0[:len(a0)], b1[:len(a0)], b2[:len(a0)], b3[:len(a0)]
-	for k, x := range a0 {
-		y := a1[k]
-		s0, s1, s2, s3 = s0+x*b0[k], s1+x*b1[k], s2+x*b2[k], s3+x*b3[k]
-		t0, t1, t2, t3 = t0+y*b0[k], t1+y*b1[k], t2+y*b2[k], t3+y*b3[k]
+// dotsPlain writes the scalar products of three vectors with four others, all of one length.
+func dotsPlain(sums *[3][4]float64, a *[3][]float64, b *[4][]float64) {
+	for r, row := range a {
+		var s0, s1, s2, s3 float64
+		b0, b1, b2, b3 := b[0][:len(row)], b[1][:len(row)], b[2][:len(row)], b[3][:len(row)]
+		for k, x := range row {
+			s0, s1, s2, s3 = s0+x*b0[k], s1+x*b1[k], s2+x*b2[k], s3+x*b3[k]
+		}
+		sums[r] = [4]float64{s0, s1, s2, s3}
 	}
-	*sums = [2][4]float64{{s0, s1, s2, s3}, {t0, t1, t2, t3}}
 }
 
 func decayPlain(x []float64) {

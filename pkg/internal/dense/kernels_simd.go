@@ -9,7 +9,7 @@ import (
 
 func init() {
 	if archsimd.X86.AVX2() && archsimd.X86.FMA() {
-		dots, Decay, AddSquaredGaps = dotsAVX2, decayAVX2, addSquaredGapsAVX2
+		Decay, AddSquaredGaps = decayAVX2, addSquaredGapsAVX2
 	}
 }
 
@@ -18,29 +18,6 @@ func init() {
 const lanes = 4
 
 func load(x []float64, k int) archsimd.Float64x4 { return archsimd.LoadFloat64x4(x[k : k+lanes]) }
-
-func dotsAVX2(sums *[2][4]float64, a0, a1, b0, b1, b2, b3 []float64) {
-	n := len(a0)
-	a0, a1, b0, b1, b2, b3 = a0[:n:n], a1[:n:n], b0[:n:n], b1[:n:n], b2[:n:n], b3[:n:n]
-	var s0, s1, s2, s3, t0, t1, t2, t3 archsimd.Float64x4
-	for k := 0; k <= n-lanes; k += lanes {
-		x, y, c0, c1, c2, c3 := load(a0, k), load(a1, k), load(b0, k), load(b1, k), load(b2, k), load(b3, k)
-		s0, t0, s1, t1 = x.MulAdd(c0, s0), c0.MulAdd(y, t0), x.MulAdd(c1, s1), c1.MulAdd(y, t1)
-		s2, t2, s3, t3 = x.MulAdd(c2, s2), c2.MulAdd(y, t2), x.MulAdd(c3, s3), c3.MulAdd(y, t3)
-	}
-	s0, s2, t0, t2 = s0.ConcatAddPairsGrouped(s1), s2.ConcatAddPairsGrouped(s3), t0.ConcatAddPairsGrouped(t1), t2.ConcatAddPairsGrouped(t3)
-	s0.GetLo().Add(s0.GetHi()).Store(sums[0][:2])
-	s2.GetLo().Add(s2.GetHi()).Store(sums[0][2:])
-	t0.GetLo().Add(t0.GetHi()).Store(sums[1][:2])
-	t2.GetLo().Add(t2.GetHi()).Store(sums[1][2:])
-	archsimd.ClearAVXUpperBits()
-	for k := n - n%lanes; k < n; k++ {
-		for j, b := range [4]float64{b0[k], b1[k], b2[k], b3[k]} {
-			sums[0][j] += a0[k] * b
-			sums[1][j] += a1[k] * b
-		}
-	}
-}
 
 // decayConstants holds each constant of decayAVX2 in every lane: those of the range reduction, then
 // the Taylor series from its last term.

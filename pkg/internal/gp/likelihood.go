@@ -98,33 +98,38 @@ func (l *likelihood) fillResidual() {
 }
 
 // differentiateSingles also fills the smooth and rough parts of the matrix, and its slope by r².
+// It works on the lower triangle, where the diagonal counts half.
 func (l *likelihood) differentiateSingles(gradient Kernel, changes dense.Matrix, alpha []float64) {
 	n, s, first := len(alpha), l.sites, len(l.kernel)-singles
 	w := l.kernel.newRow(n)
-	parts := dense.New(singles, n)
-	five, three, one, noise := parts.Row(matern5), parts.Row(matern3), parts.Row(matern1), parts.Row(nugget)
-	against := dense.New(2, n)
-	copy(against.Row(0), alpha)
+	parts := dense.New(nugget, n)
 	for i := range n {
-		w.measure(s, i, s, n)
-		smooth, rough, slope := l.smooth.Row(i), l.rough.Row(i), l.slope.Row(i)
-		for p, r := range w.r {
-			decay := s.rough[i] * s.rough[p] * w.decay[p]
-			five[p], three[p], one[p] = w.w5*(1+r+r*r/3)*decay, w.w3*(1+r)*decay, w.w1*decay
-			smooth[p], rough[p], slope[p] = s.smooth[i]*s.smooth[p]*w.gauss[p], five[p]+three[p]+one[p], 0
+		w.measure(s, i, s, i+1)
+		five, three, one := parts.Row(matern5)[:i+1], parts.Row(matern3)[:i+1], parts.Row(matern1)[:i+1]
+		smooth, rough, slope := l.smooth.Row(i)[:i+1], l.rough.Row(i)[:i+1], l.slope.Row(i)[:i+1]
+		a, b := s.smooth[i], s.rough[i]
+		for p, r := range w.r[:i+1] {
+			gauss, decay := a*s.smooth[p]*w.gauss[p], b*s.rough[p]*w.decay[p]
+			t5, t3, t1 := w.w5*(1+r+r*r*(1.0/3))*decay, w.w3*(1+r)*decay, w.w1*decay
+			five[p], three[p], one[p], smooth[p], rough[p], slope[p] = t5, t3, t1, gauss, t5+t3+t1, 0
 			if r > 1e-9 {
-				slope[p] = -(smooth[p] + (w.w5*(1+r)*(1.0/3)+w.w3)*decay + one[p]/r) / 2
+				slope[p] = -(gauss + (w.w5*(1+r)*(1.0/3)+w.w3)*decay + t1/r) / 2
 			}
 		}
-		noise[i] = l.kernel.noise(s, i)
-		rough[i] += noise[i]
-		copy(against.Row(1), l.residual.Row(i))
-		sums := dense.Dots(parts, against)
-		for part := range singles {
-			changes.Row(first + part)[i] = sums.Row(part)[0]
-			gradient[first+part] += sums.Row(part)[1]
+		for part, terms := range [][]float64{matern5: five, matern3: three, matern1: one} {
+			terms[i] /= 2
+			change := changes.Row(first + part)
+			floats.AddScaled(change[:i+1], alpha[i], terms)
+			change[i] += floats.Dot(terms, alpha[:i+1])
+			gradient[first+part] += 2 * floats.Dot(terms, l.residual.Row(i)[:i+1])
 		}
-		noise[i] = 0
+		noise := l.kernel.noise(s, i)
+		rough[i] += noise
+		changes.Row(first + nugget)[i] = noise * alpha[i]
+		gradient[first+nugget] += noise * l.residual.Row(i)[i]
+	}
+	for _, part := range []dense.Matrix{l.smooth, l.rough, l.slope} {
+		part.Mirror()
 	}
 }
 
@@ -162,24 +167,28 @@ func (l *likelihood) differentiateWarps(gradient Kernel, changes dense.Matrix, a
 	for i := range totals {
 		totals[i] = floats.Sum(l.residual.Row(i))
 	}
-	weighted := dense.New(6, n)
-	byPower := make([]float64, n)
+	// The slope multiplies α, then for each input α z, α z², α z' and α z z', with z' by the power.
+	d := len(l.axes)
+	weighted, byPower := dense.New(1+4*d, n), dense.New(d, n)
+	copy(weighted.Row(0), alpha)
 	for j, axis := range l.axes {
-		z := l.sites.z.Row(j)
-		rate, p := math.Exp(l.kernel.block(logRate)[j]), l.kernel.Power(j)
+		rate, p, z := math.Exp(l.kernel.block(logRate)[j]), l.kernel.Power(j), l.sites.z.Row(j)
 		for i, t := range l.positions.Row(j) {
-			byPower[i] = rate * t * t * axis.Spread * expm1OverSlope(p*t*axis.Spread)
-			for row, v := range [6]float64{1, z[i], z[i], z[i] * z[i], byPower[i], z[i] * byPower[i]} {
-				weighted.Row(row)[i] = v * alpha[i]
-			}
+			byPower.Row(j)[i] = rate * t * t * axis.Spread * expm1OverSlope(p*t*axis.Spread)
 		}
-		products := dense.Dots(weighted, l.slope)
-		for block, move := range [][]float64{logRate: z, power: byPower} {
-			at := block*len(l.axes) + j
+		for block, move := range [][]float64{logRate: z, power: byPower.Row(j)} {
+			row := 1 + 4*j + 2*block
+			floats.MulTo(weighted.Row(row+1), floats.MulTo(weighted.Row(row), move, alpha), z)
+		}
+	}
+	products := dense.Dots(weighted, l.slope)
+	for j := range d {
+		z, plain, byZ := l.sites.z.Row(j), products.Row(0), products.Row(1+4*j)
+		for block, move := range [][]float64{logRate: z, power: byPower.Row(j)} {
+			at, byMove, byBoth := block*d+j, products.Row(1+4*j+2*block), products.Row(2+4*j+2*block)
 			for i := range n {
 				gradient[at] += 4 * move[i] * (z[i]*totals[i] - pulls.Row(j)[i])
-				changes.Row(at)[i] = 2 * (move[i]*(z[i]*products.Row(0)[i]-products.Row(1)[i]) -
-					z[i]*products.Row(2 + 2*block)[i] + products.Row(3 + 2*block)[i])
+				changes.Row(at)[i] = 2 * (move[i]*(z[i]*plain[i]-byZ[i]) - z[i]*byMove[i] + byBoth[i])
 			}
 		}
 	}

@@ -34,6 +34,9 @@ type Settings struct {
 	Powers []float64
 	// Logarithms says that the outputs are logarithms, which exact logarithms of the inputs suit.
 	Logarithms bool
+	// Start, if set, is a process of similar runs. Its kernel replaces the search among several
+	// starts, and is kept as it is if Tuning is 0.
+	Start *Process
 }
 
 // Fit returns the process through the runs.

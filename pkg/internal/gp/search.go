@@ -1,6 +1,7 @@
 package gp
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,9 +28,38 @@ func Afford(seconds float64, inputs int) (tuning, runs int) {
 	return tuning, max(tuning, min(int(math.Cbrt(seconds*20e9)), mostRuns))
 }
 
-// tune tries several starts on a few runs, and follows the best to all the tuning runs.
-func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) ([]Axis, Kernel) {
-	const scoutingSteps, finalSteps = 40, 15
+// tune returns the axes and the kernel: it follows the best start to all the tuning runs.
+func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) (axes []Axis, kernel Kernel) {
+	const steps = 15
+	on := func(axes []Axis, runs int) *likelihood {
+		runs = min(runs, inputs.Rows)
+		return newLikelihood(axes, positions(axes, inputs).View(0, len(axes), 0, runs), outputs.View(0, outputs.Rows, 0, runs))
+	}
+	if s.Start != nil && s.Start.reaches(inputs) {
+		axes, kernel = s.Start.Axes, s.Start.Kernel
+	} else {
+		s.Tuning = cmp.Or(s.Tuning, scouting)
+		axes, kernel = scout(inputs, s, func(axes []Axis) *likelihood { return on(axes, min(scouting, s.Tuning)) })
+	}
+	if min(s.Tuning, inputs.Rows) > scouting {
+		kernel, _ = descend(on(axes, s.Tuning), newPrior(axes, s.Powers), kernel, steps)
+	}
+	return axes, kernel
+}
+
+// reaches reports whether every input lies where the axes are logarithms.
+func (p *Process) reaches(inputs *dataset.Table) bool {
+	for k, x := range inputs.Data {
+		if a := p.Axes[k%inputs.Cols]; a.Sign*x+a.Shift < a.Floor {
+			return false
+		}
+	}
+	return true
+}
+
+// scout tries several starts on a few runs.
+func scout(inputs *dataset.Table, s Settings, on func([]Axis) *likelihood) ([]Axis, Kernel) {
+	const scoutingSteps = 40
 	var usual, exact []Axis
 	for j := range inputs.Cols {
 		// An exact logarithm finds power laws, but one that reaches too far blows up at the edge.
@@ -41,12 +71,7 @@ func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) ([]Axis, Kern
 		}
 		usual, exact = append(usual, NewAxis(inputs.Column(j), near)), append(exact, NewAxis(inputs.Column(j), far))
 	}
-	on := func(axes []Axis, runs int) *likelihood {
-		runs = min(runs, s.Tuning, inputs.Rows)
-		return newLikelihood(axes, positions(axes, inputs).View(0, len(axes), 0, runs), outputs.View(0, outputs.Rows, 0, runs))
-	}
-
-	few, belief := on(usual, scouting), newPrior(usual, s.Powers)
+	few, belief := on(usual), newPrior(usual, s.Powers)
 	plain, best, saved := belief.plain()
 	if slices.ContainsFunc(few.shares, math.IsNaN) {
 		return usual, best // The outputs are constant.
@@ -63,10 +88,7 @@ func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) ([]Axis, Kern
 	try(few, belief, belief.roughStart())
 	if !slices.Equal(exact, usual) {
 		belief := newPrior(exact, s.Powers)
-		try(on(exact, scouting), belief, belief.smoothStart())
-	}
-	if min(s.Tuning, inputs.Rows) > scouting {
-		best, _ = descend(on(axes, s.Tuning), newPrior(axes, s.Powers), best, finalSteps)
+		try(on(exact), belief, belief.smoothStart())
 	}
 	return axes, best
 }
