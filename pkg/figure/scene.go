@@ -95,10 +95,11 @@ func (sc *scene) cut(plane Plane) error {
 func boundsOf(points [][3]float64, chosen []bool, cam *camera) bounds {
 	b := noBounds()
 	for i, ok := range chosen {
-		if ok && cam != nil {
-			b.add(cam.project(points[i]))
+		if p := &points[i]; ok && cam != nil {
+			v := cam.see(p)
+			b.include(v.X, v.Y, v.Z)
 		} else if ok {
-			b.add(points[i])
+			b.include(p[0], p[1], p[2])
 		}
 	}
 	return b

@@ -128,18 +128,33 @@ func (st stage) paintOutlines(ink float64) bool {
 }
 
 func (st stage) paintImage(ink float64) {
-	sc, bands, f, resolution := st.scene, st.bands(), st.frame, st.sheet.Resolution
+	sc, f, resolution := st.scene, st.frame, st.sheet.Resolution
 	box, width, height := st.sheet.Pixels(f.box)
 	scale := resolution * f.box.Width() / (f.x.hi - f.x.lo)
 	left, top, middle := (f.box.Left-box.Left)*resolution, (box.Top-f.box.Top)*resolution, st.camera.project(sc.bounds.centre())[2]
 	vertices := make([]raster.Vertex, len(sc.Points))
-	for i, p := range sc.Points {
-		p = st.camera.project(p)
-		vertices[i] = raster.Vertex{X: left + (p[0]-f.x.lo)*scale, Y: top + (f.y.hi-p[1])*scale, Z: (p[2] - middle) * scale}
+	for i := range vertices {
+		p := st.camera.see(&sc.Points[i])
+		vertices[i] = raster.Vertex{X: left + (p.X-f.x.lo)*scale, Y: top + (f.y.hi-p.Y)*scale, Z: (p.Z - middle) * scale}
 	}
 
-	canvas := raster.New(width, height, !st.flat)
+	// The dots of a point cloud are about as wide as their spacing.
+	dotRadius := max(0.6, min(3*resolution, 0.45*math.Sqrt(float64(width*height)/float64(len(vertices)))))
+	picture := raster.Paint(width, height, !st.flat, func(canvas *raster.Canvas) { st.paintCells(canvas, vertices, dotRadius) })
+	if ink > 0 {
+		for _, e := range sc.edges {
+			picture.Line(vertices[e[0]], vertices[e[1]], ink*resolution)
+		}
+	}
+	st.sheet.Image(box, picture.RGBA)
+}
+
+func (st stage) paintCells(canvas *raster.Canvas, vertices []raster.Vertex, dotRadius float64) {
+	sc, bands, resolution := st.scene, st.bands(), st.sheet.Resolution
 	for i, t := range sc.Triangles {
+		if canvas.Misses(vertices[t[0]].Y, vertices[t[1]].Y, vertices[t[2]].Y) {
+			continue
+		}
 		corners, light := [3]raster.Vertex{vertices[t[0]], vertices[t[1]], vertices[t[2]]}, 1.0
 		if !st.flat {
 			light = lighting(corners)
@@ -159,19 +174,10 @@ func (st stage) paintImage(ink float64) {
 		}
 	}
 	if sc.mesh.NumCells() == 0 {
-		// Dots about as wide as their spacing.
-		radius := max(0.6, min(3*resolution, 0.45*math.Sqrt(float64(width*height)/float64(len(vertices)))))
 		for i, v := range vertices {
-			canvas.Disc(v, radius, bands.Color(st.field.at(sc, i, int32(i))))
+			canvas.Disc(v, dotRadius, bands.Color(st.field.at(sc, i, int32(i))))
 		}
 	}
-	picture := canvas.Resolve()
-	if ink > 0 {
-		for _, e := range sc.edges {
-			picture.Line(vertices[e[0]], vertices[e[1]], ink*resolution)
-		}
-	}
-	st.sheet.Image(box, picture.RGBA)
 }
 
 // lamp shines from above the viewer's left shoulder. Pixels count downwards.

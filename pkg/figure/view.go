@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/ersatz-lab/ersatz/pkg/internal/shape"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
@@ -62,8 +61,14 @@ func facing(normal r3.Vec) camera {
 }
 
 func (c *camera) project(p [3]float64) [3]float64 {
-	v := shape.Vec(p)
-	return [3]float64{r3.Dot(v, c.right), r3.Dot(v, c.up), r3.Dot(v, c.towards)}
+	v := c.see(&p)
+	return [3]float64{v.X, v.Y, v.Z}
+}
+
+// see is project for loops over a mesh: a struct stays in registers, and an array does not.
+func (c *camera) see(p *[3]float64) r3.Vec {
+	v := r3.Vec{X: p[0], Y: p[1], Z: p[2]}
+	return r3.Vec{X: r3.Dot(v, c.right), Y: r3.Dot(v, c.up), Z: r3.Dot(v, c.towards)}
 }
 
 // paintTriad shows the directions of x, y and z.
@@ -87,17 +92,22 @@ func noBounds() bounds {
 	return bounds{[3]float64{inf, inf, inf}, [3]float64{-inf, -inf, -inf}}
 }
 
-func (b *bounds) add(p [3]float64) {
-	if !finite(p[0] + p[1] + p[2]) {
-		return
+func (b *bounds) add(p [3]float64) { b.include(p[0], p[1], p[2]) }
+
+func (b *bounds) include(x, y, z float64) {
+	if finite(x + y + z) {
+		b.reach(0, x)
+		b.reach(1, y)
+		b.reach(2, z)
 	}
-	for i, v := range p {
-		if v < b.lo[i] {
-			b.lo[i] = v
-		}
-		if v > b.hi[i] {
-			b.hi[i] = v
-		}
+}
+
+func (b *bounds) reach(axis int, v float64) {
+	if v < b.lo[axis] {
+		b.lo[axis] = v
+	}
+	if v > b.hi[axis] {
+		b.hi[axis] = v
 	}
 }
 

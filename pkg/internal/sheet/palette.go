@@ -25,44 +25,51 @@ type shade struct {
 // compact returns an opaque image in 256 colours, which encodes several times smaller and faster,
 // or the image itself if the change would show. Flat areas keep their colour; only blended edges move.
 func compact(img *image.RGBA) image.Image {
-	shades, ids := countShades(img)
+	shades, runs := countShades(img)
 	if shades == nil {
 		return img
 	}
 	palette, squaredError := choosePalette(shades)
-	if squaredError > maxMeanError*int64(len(ids)) {
+	if squaredError > maxMeanError*int64(len(img.Pix)/4) {
 		return img
 	}
 	out := image.NewPaletted(img.Rect, palette)
-	for i, id := range ids {
-		out.Pix[i] = shades[id].nearest
+	for _, r := range runs {
+		pixels, index := out.Pix[r.start:r.end], shades[r.shade].nearest
+		for i := range pixels {
+			pixels[i] = index
+		}
 	}
 	return out
 }
 
-// countShades returns the distinct colours and which of them each pixel has, or nil if there are too many.
-func countShades(img *image.RGBA) ([]shade, []uint16) {
-	var shades []shade
-	known := map[uint32]uint16{}
-	ids := make([]uint16, len(img.Pix)/4)
-	for i := 0; i < len(ids); {
-		pixel := binary.LittleEndian.Uint32(img.Pix[4*i:])
+// run is a stretch of pixels with one shade.
+type run struct{ start, end, shade int32 }
+
+// countShades returns the distinct colours and where they lie, or nil if there are too many.
+func countShades(img *image.RGBA) (shades []shade, runs []run) {
+	known := map[uint32]int32{}
+	for at, rest := int32(0), img.Pix; len(rest) >= 4; {
+		pixel, start := binary.LittleEndian.Uint32(rest), at
 		id, ok := known[pixel]
 		if !ok {
 			if len(shades) == maxShades {
 				return nil, nil
 			}
-			id = uint16(len(shades))
+			id = int32(len(shades))
 			known[pixel] = id
 			shades = append(shades, shade{r: int32(pixel & 255), g: int32(pixel >> 8 & 255), b: int32(pixel >> 16 & 255), distance: math.MaxInt32})
 		}
-		start := i
-		for ; i < len(ids) && binary.LittleEndian.Uint32(img.Pix[4*i:]) == pixel; i++ {
-			ids[i] = id
+		for pair := uint64(pixel)<<32 | uint64(pixel); len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == pair; {
+			at, rest = at+2, rest[8:]
 		}
-		shades[id].pixels += int64(i - start)
+		if len(rest) >= 4 && binary.LittleEndian.Uint32(rest) == pixel {
+			at, rest = at+1, rest[4:]
+		}
+		shades[id].pixels += int64(at - start)
+		runs = append(runs, run{start, at, id})
 	}
-	return shades, ids
+	return shades, runs
 }
 
 // choosePalette keeps adding the shade that causes the most error.
