@@ -17,7 +17,7 @@ ROWS: dict[str, Callable[[Sheet], None]] = {
     "studies": studies.studies, "gpu-studies": studies.gpu_studies, "gpu-paper": studies.gpu_paper,
     "plate": simulators.plate, "calculix": simulators.calculix, "cable": simulators.cable,
     "training": training.training, "fit": surrogates.fit, "metrics": metrics.metrics, "contour": figures.contour,
-    **{extension: functools.partial(reading.reading, extension) for extension in reading.FORMATS},
+    **{form: functools.partial(reading.reading, form) for form in reading.FORMATS},
     "predict": surrogates.predict, "field": surrogates.field, "editing": editing.editing,
 }
 

@@ -10,7 +10,7 @@ from . import inputs
 from .clock import Array, Clock
 from .kernel import cell
 from .measure import command, library, need, peer
-from .sheet import Ours, Sheet, close, figure
+from .sheet import Check, Ours, Sheet, close, figure
 
 
 def write_rows(file: BinaryIO, rows: Array, delimiter: str = " ") -> None:
@@ -25,6 +25,15 @@ def write_csv(size: int, path: Path) -> None:
     with path.open("wb") as file:
         file.write(",".join(f"q{j}" for j in range(20)).encode() + b"\n")
         write_rows(file, np.random.default_rng(0).normal(0, 100, (size // 378, 20)), ",")
+
+
+def write_frame(size: int, path: Path) -> None:
+    """As pandas saves measurements: with an index, three decimals and some gaps."""
+    import pandas
+
+    random = np.random.default_rng(0)
+    frame = pandas.DataFrame(random.normal(0, 100, (size // 75, 10)).round(3), columns=[f"q{j}" for j in range(10)])
+    frame.mask(random.random(frame.shape) < 0.05).to_csv(path)
 
 
 def write_vtu(size: int, path: Path) -> None:
@@ -47,6 +56,13 @@ def write_msh(size: int, path: Path) -> None:
         file.write(b"$EndElements\n")
 
 
+def write_binary_msh(size: int, path: Path) -> None:
+    import meshio
+
+    points, cells = inputs.triangles(size // 48)
+    meshio.write_points_cells(path, np.c_[points, np.zeros(len(points))], [("triangle", cells)], file_format="gmsh", binary=True)
+
+
 def digest(*arrays: Array) -> Array:
     """Gives the size of each array and every 101st of its values."""
     return np.concatenate([np.r_[array.size, array.flat[::101]] for array in arrays])
@@ -56,7 +72,7 @@ def pandas_read(clock: Clock, path: str, engine: str) -> Array:
     import pandas
 
     frame = clock.time(lambda: pandas.read_csv(path, engine=engine))
-    return clock.aside(lambda: digest(frame.to_numpy()))
+    return clock.aside(lambda: digest(frame.filter(like="q").to_numpy()))
 
 
 def meshio_read(clock: Clock, path: str, form: str) -> Array:
@@ -66,22 +82,30 @@ def meshio_read(clock: Clock, path: str, form: str) -> Array:
     return clock.aside(lambda: digest(mesh.points, mesh.cells[0].data, *([mesh.point_data["stress"]] if form == "vtu" else [])))
 
 
+ENGINES = {"pyarrow": "pandas, pyarrow engine", "c": "pandas, C engine"}
 FORMATS = {
-    "csv": ("CSV", write_csv, "table", pandas_read, "pandas", {"pyarrow": "pandas, pyarrow engine", "c": "pandas, C engine"}),
+    "csv": ("CSV", write_csv, "table", pandas_read, "pandas", ENGINES),
+    "gaps-csv": ("CSV with an index and gaps", write_frame, "table", pandas_read, "pandas", ENGINES),
     "vtu": ("VTU, zlib", write_vtu, "mesh", meshio_read, "meshio", {"vtu": "meshio"}),
     "msh": ("Gmsh 4.1, text", write_msh, "mesh", meshio_read, "meshio", {"gmsh": "meshio"}),
+    "binary-msh": ("Gmsh 4.1, binary", write_binary_msh, "mesh", meshio_read, "meshio", {"gmsh": "meshio"}),
 }
 
 
-def reading(extension: str, sheet: Sheet) -> None:
-    title, write, job, read, module, ways = FORMATS[extension]
+def same_values(ours: Array, theirs: Array) -> Check:
+    gap = 1e3  # Stands in for NaN, which equals nothing.
+    return close(np.nan_to_num(ours, nan=gap), np.nan_to_num(theirs, nan=gap), 1e-12)
+
+
+def reading(form: str, sheet: Sheet) -> None:
+    title, write, job, read, module, ways = FORMATS[form]
     need(module, "pyarrow")
     for size in [100_000] if sheet.quick else [1_000_000, 500_000_000]:
-        path = inputs.kept(f"read-{size}.{extension}", functools.partial(write, size))
+        path = inputs.kept(f"read-{size}.{form.replace('-', '.')}", functools.partial(write, size))
         with path.open("rb") as file:  # Into the page cache, for whoever comes first.
             while file.read(1 << 24):
                 pass
         ours = Ours(library(job, path), command("inspect", path), cell=cell(job, path) if size < 1e7 else None)
         for way, name in ways.items():
-            theirs, check = peer(read, path, way, needs=module), functools.partial(close, tolerance=1e-12)
+            theirs, check = peer(read, path, way, needs=module), same_values
             sheet.compare(f"Reading {title}", f"{figure(path.stat().st_size / 1e6)} MB", ours, name, theirs, 2, check)

@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
@@ -25,10 +27,17 @@ type part struct {
 }
 
 func (b body) parse(s scanner) (*sheet, error) {
-	chunks := []string{s.text}
-	if !strings.Contains(s.text, `"`) { // A quoted field may hold a line end.
-		chunks = plaintext.Chunks(s.text, "\n")
+	table, err := b.parseChunks(s, plaintext.Chunks(s.text, "\n"))
+	if errors.Is(err, errCutQuote) {
+		return b.parseChunks(s, []string{s.text})
 	}
+	return table, err
+}
+
+// errCutQuote says that a chunk may have ended inside a quoted field, which can hold a line end.
+var errCutQuote = errors.New("a quoted field is cut")
+
+func (b body) parseChunks(s scanner, chunks []string) (*sheet, error) {
 	parts, room := make([]part, len(chunks)), 0
 	for i, chunk := range chunks {
 		lines := strings.Count(chunk, "\n")
@@ -47,7 +56,15 @@ func (b body) parse(s scanner) (*sheet, error) {
 	for i, rest := 0, data; i < len(parts); i++ {
 		parts[i].data, rest = rest[:0:parts[i].room], rest[parts[i].room:]
 	}
-	if err := parallel.Each(len(parts), func(i int) error { return b.parsePart(&parts[i]) }); err != nil {
+	err := parallel.Each(len(parts), func(i int) error {
+		own := parts[i] // Neighbours in parts share a line of the cache.
+		err := b.parsePart(&own)
+		if parts[i] = own; own.unclosed && i < len(parts)-1 {
+			return errCutQuote
+		}
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	table, filled := &sheet{flaws: map[int]flaw{}}, 0
@@ -75,9 +92,9 @@ func (b body) parsePart(p *part) error {
 	return nil
 }
 
-// parsePlainRow takes a line of nothing but numbers and delimiters, or reports that it is not one.
+// parsePlainRow takes a line of nothing but numbers, bare or quoted, and gaps, or reports that it is not one.
 func (b body) parsePlainRow(s *scanner, row []float64) bool {
-	text, delimiter, i := s.text, s.delimiter, 0
+	text, delimiter, i, gaps := s.text, s.delimiter, 0, 0
 	if delimiter == b.numbers.mark {
 		return false
 	}
@@ -85,7 +102,14 @@ func (b body) parsePlainRow(s *scanner, row []float64) bool {
 		i = skipBlanks(text, i, delimiter)
 		v, n := plaintext.FloatPrefix(text[i:], b.numbers.mark)
 		if n == 0 {
-			return false
+			if i < len(text) && text[i] == '"' {
+				if v, n = plaintext.FloatPrefix(text[i+1:], b.numbers.mark); n == 0 || !strings.HasPrefix(text[i+1+n:], `"`) {
+					return false
+				}
+				n += 2
+			} else if v, gaps = math.NaN(), gaps+1; gaps == len(row) || delimiter == ' ' {
+				return false
+			}
 		}
 		row[j], i = v, i+n
 		if i < len(text) && text[i] == delimiter && delimiter != noDelimiter {

@@ -15,6 +15,8 @@ type scanner struct {
 	// line is the number of the line with which text starts.
 	line   int
 	fields []string
+	// unclosed says that the text ended before a quote was closed.
+	unclosed bool
 }
 
 func isComment(line string) bool {
@@ -86,6 +88,7 @@ func (s *scanner) quoted(text string) (field string, end int) {
 	for end = 1; ; end++ {
 		i := strings.IndexByte(text[end:], '"')
 		if i < 0 {
+			s.unclosed = true
 			return "", 0
 		}
 		if end += i + 1; !strings.HasPrefix(text[end:], `"`) {

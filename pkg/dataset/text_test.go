@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"gonum.org/v1/gonum/floats"
 )
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -185,6 +186,43 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 	checkError(t, Write(path+".doc", New(1, 1)), "unknown table format")
 	if got := string(must(os.ReadFile(path))); got != "old" {
 		t.Errorf("the file holds %q", got)
+	}
+}
+
+// The quick parser of rows must agree with the general one on whatever it accepts.
+func TestPlainRowsAreReadLikeAnyRow(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(1, 2)), 0
+	pieces := []string{"1", "-2.5", "3,5", "", "", `"4"`, `"1,5"`, `""`, `"7`, " ", " 6 ", "x", "\r", "#"}
+	for range 20_000 {
+		delimiter := ",;\t \n"[random.IntN(5)]
+		b := body{1 + random.IntN(3), notation{".,"[random.IntN(2)], true}, random.IntN(2) == 0}
+		fields := make([]string, 1+random.IntN(4))
+		for j := range fields {
+			fields[j] = pieces[random.IntN(len(pieces))]
+		}
+		quick := scanner{text: strings.Join(fields, string(delimiter)) + "\n", delimiter: delimiter}
+		general, row := part{scanner: quick, flaws: map[int]flaw{}}, make([]float64, b.width)
+		if text := quick.text; b.parsePlainRow(&quick, row) {
+			accepted++
+			if err := b.parseAnyRow(&general); err != nil || len(general.flaws) > 0 || !floats.Same(row, general.data) || quick.text != general.text {
+				t.Fatalf("%q gives %v quickly, and else %v with the error %v", text, row, general.data, err)
+			}
+		}
+	}
+	if accepted < 1000 {
+		t.Errorf("only %d rows were accepted", accepted)
+	}
+}
+
+func TestALongFileMayHaveLineEndsInQuotes(t *testing.T) {
+	const rows = 3000
+	note := `"` + strings.Repeat("5,6,7\n", 20) + `"`
+	s, err := Reader{}.parseText("a,note,b\n" + strings.Repeat("1,"+note+",2\n", rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.Rows != rows || floats.Sum(s.Column(0)) != rows || floats.Sum(s.Column(2)) != 2*rows {
+		t.Errorf("got %d rows with the sums %v and %v", s.Rows, floats.Sum(s.Column(0)), floats.Sum(s.Column(2)))
 	}
 }
 

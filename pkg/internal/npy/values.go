@@ -3,6 +3,7 @@ package npy
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -51,30 +52,47 @@ func Decode[T Number](values []T, data []byte, t Type) {
 	case [2]byte{'u', 1}:
 		convert[uint8](values, data, t)
 	case [2]byte{'f', 2}:
-		bits := make([]uint16, len(values))
-		convert[uint16](bits, data, t)
-		for i, b := range bits {
+		halves := make([]uint16, len(values))
+		convert[uint16](halves, data, t)
+		for i, b := range halves {
 			values[i] = T(half(b))
 		}
 	}
 }
 
-// convert goes through an aligned buffer that stays in the cache.
+// convert goes through an aligned buffer that stays in the cache, unless the type is the stored one.
 func convert[Stored, T Number](values []T, data []byte, t Type) {
+	load := func(stored []Stored) {
+		memory := Memory(stored)
+		if data = data[copy(memory, data):]; t.BigEndian != bigEndianHost {
+			swapBytes(memory, t.Size)
+		}
+	}
+	if same, ok := any(values).([]Stored); ok {
+		load(same)
+		return
+	}
 	store := assign[T, Stored]
 	if faster, ok := any(widen).(func([]T, []Stored)); ok {
 		store = faster
 	}
-	buffer := make([]Stored, min(len(values), 512))
-	for block := range slices.Chunk(values, 512) {
-		stored := buffer[:len(block)]
-		memory := Memory(stored)
-		data = data[copy(memory, data):]
-		if t.BigEndian != bigEndianHost {
-			slices.Reverse(memory)
-			slices.Reverse(stored)
+	const blockSize = 512
+	buffer := make([]Stored, min(len(values), blockSize))
+	for block := range slices.Chunk(values, blockSize) {
+		load(buffer[:len(block)])
+		store(block, buffer[:len(block)])
+	}
+}
+
+// swapBytes reverses each number of so many bytes.
+func swapBytes(memory []byte, size int) {
+	if size >= 4 {
+		for ; len(memory) >= 8; memory = memory[8:] {
+			binary.LittleEndian.PutUint64(memory, bits.RotateLeft64(binary.BigEndian.Uint64(memory), 8*size))
 		}
-		store(block, stored)
+	}
+	for number := range slices.Chunk(memory, size) {
+		slices.Reverse(number)
 	}
 }
 
