@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
 )
@@ -19,6 +17,6 @@ const fileOptionsHelp = `Options follow a file's name, each after "::", as in ru
 // readRuns pairs inputs with outputs, and sets aside, with a warning, the rows that are not finite.
 func readRuns(inputs, outputs string) (dataset.Runs, error) {
 	runs, err := mesh.ReadRuns(inputs, outputs)
-	warn("runs set aside from "+outputs, runs.SetAside, func(f dataset.Failure) string { return fmt.Sprintf("row %d: %s", f.Row+1, f.Reason) })
+	warn("runs set aside from "+outputs, runs.SetAside)
 	return runs, err
 }

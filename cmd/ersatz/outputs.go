@@ -3,11 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/mesh"
@@ -49,29 +46,4 @@ func resolvedPath(path string) string {
 		return target
 	}
 	return path
-}
-
-// warn prints the first few of a list on standard error, under a heading and their number.
-func warn[T any](heading string, list []T, line func(T) string) {
-	const shown = 5
-	if len(list) == 0 {
-		return
-	}
-	fmt.Fprintf(os.Stderr, "%s: %d\n", heading, len(list))
-	for _, item := range list[:min(shown, len(list))] {
-		fmt.Fprintln(os.Stderr, " ", line(item))
-	}
-	if len(list) > shown {
-		fmt.Fprintf(os.Stderr, "  and %d more\n", len(list)-shown)
-	}
-}
-
-// printTable writes aligned columns to standard output.
-func printTable(t interface{ Tabulate() ([]string, [][]string) }) error {
-	header, rows := t.Tabulate()
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, row := range append([][]string{header}, rows...) {
-		_, _ = fmt.Fprintln(table, strings.Join(row, "\t")) // Flush reports a failure.
-	}
-	return table.Flush()
 }

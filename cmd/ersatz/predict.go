@@ -41,7 +41,7 @@ func (c *predictCommand) Run() error {
 			}
 		}
 	}
-	warn("rows outside the training range, where the model cannot be trusted", predicted.Outside, surrogate.Extrapolation.String)
+	warn("rows outside the training range, where the model cannot be trusted", predicted.Outside)
 	return nil
 }
 

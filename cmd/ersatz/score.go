@@ -58,12 +58,8 @@ func (c *scoreCommand) Run() error {
 	if score.Warning != "" {
 		fmt.Fprintln(os.Stderr, score.Warning)
 	}
-	if n := len(score.SetAside); n > 0 {
-		fmt.Fprintf(os.Stderr, "%s: %d of %d runs set aside; in row %d, %s\n", c.Truth, n, n+len(score.Rows), score.SetAside[0].Row+1, score.SetAside[0].Reason)
-	}
-	if n := len(score.Failed); n > 0 {
-		fmt.Fprintf(os.Stderr, "%s: the model failed on %d of %d runs; in row %d, %s\n", c.Pred, n, len(score.Rows), score.Failed[0].Row+1, score.Failed[0].Reason)
-	}
+	warn("runs set aside from "+c.Truth, score.SetAside)
+	warn("runs on which the model failed in "+c.Pred, score.Failed)
 	_, err = fmt.Printf("MSE %.6g over %d runs of %d values\n", score.MSE, len(score.Rows), score.Values)
 	return err
 }

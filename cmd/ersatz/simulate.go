@@ -123,9 +123,6 @@ func (f simulateFiles) reportFailures(runs dataset.Runs) error {
 	if len(failed) == 0 {
 		return nil
 	}
-	for _, failure := range failed[1:] {
-		fmt.Fprintf(os.Stderr, "row %d: %s\n", failure.Row+1, failure.Reason)
-	}
-	return fmt.Errorf("row %d: %s (%d of %d runs failed and are NaN in %s)",
-		failed[0].Row+1, failed[0].Reason, len(failed), len(failed)+runs.Len(), f.Out)
+	warn("further runs that failed", failed[1:])
+	return fmt.Errorf("%v (%d of %d runs failed and are NaN in %s)", failed[0], len(failed), len(failed)+runs.Len(), f.Out)
 }

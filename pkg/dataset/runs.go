@@ -21,6 +21,9 @@ type Failure struct {
 	Reason string
 }
 
+// String counts the row from 1, as a file does.
+func (f Failure) String() string { return fmt.Sprintf("row %d: %s", f.Row+1, f.Reason) }
+
 // Pair aligns inputs with outputs and sets aside the rows that hold a NaN or an infinity.
 func Pair(inputs, outputs *Table) (Runs, error) {
 	if inputs.Rows != outputs.Rows {
@@ -57,7 +60,3 @@ func (r Runs) Len() int {
 func (r Runs) Take(rows []int) Runs {
 	return Runs{Inputs: r.Inputs.Take(rows), Outputs: r.Outputs.Take(rows)}
 }
-
-// IsField reports whether the columns are one quantity at many points, and so share a unit. Up to
-// 16 columns count as separate quantities, each in a unit of its own.
-func (t *Table) IsField() bool { return t.Cols > 16 }

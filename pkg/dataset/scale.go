@@ -70,18 +70,6 @@ func (s Scaler) Invert(t *Table) *Table {
 	return t.Map(func(j int, v float64) float64 { return v*s.Scale[j] + s.Offset[j] })
 }
 
-// Map returns the table of f(column, value).
-func (t *Table) Map(f func(column int, v float64) float64) *Table {
-	mapped := t.Like(t.Rows)
-	for i := range t.Rows {
-		row := mapped.Row(i)
-		for j, v := range t.Row(i) {
-			row[j] = f(j, v)
-		}
-	}
-	return mapped
-}
-
 // Log returns the natural logarithm of t. A value <= 0 is an error that names its column.
 func (t *Table) Log() (*Table, error) {
 	for k, v := range t.Data {

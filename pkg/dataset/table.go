@@ -153,3 +153,19 @@ func (t *Table) Transpose() *Table {
 	}
 	return transposed
 }
+
+// Map returns the table of f(column, value).
+func (t *Table) Map(f func(column int, v float64) float64) *Table {
+	mapped := t.Like(t.Rows)
+	for i := range t.Rows {
+		row := mapped.Row(i)
+		for j, v := range t.Row(i) {
+			row[j] = f(j, v)
+		}
+	}
+	return mapped
+}
+
+// IsField reports whether the columns are one quantity at many points, and so share a unit. Up to
+// 16 columns count as separate quantities, each in a unit of its own.
+func (t *Table) IsField() bool { return t.Cols > 16 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/atomicfile"
 	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
+	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
 
 var writers = map[string]func(io.Writer, *Table) error{
@@ -74,35 +76,33 @@ func startsFormula(s string) bool {
 }
 
 func writeText(w io.Writer, t *Table, delimiter byte) error {
-	var line []byte
-	endLine := func() error {
-		if len(line) == 0 {
-			return nil
+	ended := func(line []byte) []byte {
+		if len(line) > 0 {
+			line[len(line)-1] = '\n'
 		}
-		line[len(line)-1] = '\n'
-		_, err := w.Write(line)
-		line = line[:0]
-		return err
+		return line
 	}
+	var header []byte
 	for _, name := range t.Names {
-		line = append(appendName(line, name), delimiter)
+		header = append(appendName(header, name), delimiter)
 	}
-	if err := endLine(); err != nil {
+	if _, err := w.Write(ended(header)); err != nil {
 		return err
 	}
-	for i := range t.Rows {
-		for _, v := range t.Row(i) {
-			start := len(line)
-			if line = appendNumber(line, v); i == 0 && t.Names == nil && v == math.Trunc(v) && !strings.ContainsAny(string(line[start:]), "eI") {
-				line = append(line, ".0"...) // A first row of 0,1,2 would read as a header.
+	return plaintext.WriteRows(w, t.Rows, t.Cols, func(text *bytes.Buffer, from, to int) {
+		var line []byte
+		for i := from; i < to; i++ {
+			line = line[:0]
+			for _, v := range t.Row(i) {
+				start := len(line)
+				if line = appendNumber(line, v); i == 0 && t.Names == nil && v == math.Trunc(v) && !bytes.ContainsAny(line[start:], "eI") {
+					line = append(line, ".0"...) // A first row of 0,1,2 would read as a header.
+				}
+				line = append(line, delimiter)
 			}
-			line = append(line, delimiter)
+			text.Write(ended(line))
 		}
-		if err := endLine(); err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }
 
 // needsApostrophe reports whether a name would be taken for a formula, a value, a comment or an index.

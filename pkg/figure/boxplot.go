@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
@@ -38,13 +39,6 @@ func samples(groups []Group, log bool) (labels []string, sorted [][]float64, dat
 	return labels, sorted, extentOf(sorted...), nil
 }
 
-// quantile interpolates between order statistics as NumPy does by default, which none of gonum's rules does.
-func quantile(sorted []float64, p float64) float64 {
-	place := p * float64(len(sorted)-1)
-	i := int(place)
-	return sorted[i] + (place-float64(i))*(sorted[min(i+1, len(sorted)-1)]-sorted[i])
-}
-
 func (b BoxPlot) prepare() (*drawing, error) {
 	labels, sorted, data, err := samples(b.Groups, b.Y.Log)
 	if err != nil {
@@ -73,7 +67,7 @@ func (b BoxPlot) prepare() (*drawing, error) {
 }
 
 func boxTraces(f *frame, x float64, sorted []float64) []trace {
-	q1, median, q3 := quantile(sorted, 0.25), quantile(sorted, 0.5), quantile(sorted, 0.75)
+	q1, median, q3 := arith.Quantile(sorted, 0.25), arith.Quantile(sorted, 0.5), arith.Quantile(sorted, 0.75)
 	low, high := q1, q3
 	outliers := trace{style: Points, color: grey, radius: 1.3}
 	for _, v := range sorted {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
@@ -44,7 +45,7 @@ func (g Grid) prepare() (*drawing, error) {
 	const spacing = 3 * gap
 	cellWidth := func(width float64) float64 { return max(1, (width+spacing)/float64(columns)-spacing) }
 	rowHeights := func(width float64) (heights []float64, total float64) {
-		heights = make([]float64, (n+columns-1)/columns)
+		heights = make([]float64, arith.CeilDiv(n, columns))
 		for i, cell := range cells {
 			if cell != nil {
 				heights[i/columns] = max(heights[i/columns], cell.height(cellWidth(width)))

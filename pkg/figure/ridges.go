@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/sheet"
 )
 
@@ -78,8 +79,8 @@ func paintRidge(s *sheet.Sheet, f *frame, y float64, sorted []float64) {
 		s.Stroke(sheet.Pen{Color: shade, Width: 0.8}, curve)
 	}
 	paintTraces(s, f.box, []trace{
-		{color: black, points: []sheet.Point{f.at(quantile(sorted, 0.1), y), f.at(quantile(sorted, 0.9), y)}},
-		{color: black, style: Points, points: []sheet.Point{f.at(quantile(sorted, 0.5), y)}},
+		{color: black, points: []sheet.Point{f.at(arith.Quantile(sorted, 0.1), y), f.at(arith.Quantile(sorted, 0.9), y)}},
+		{color: black, style: Points, points: []sheet.Point{f.at(arith.Quantile(sorted, 0.5), y)}},
 	})
 }
 
@@ -90,7 +91,7 @@ const densitySteps = 400
 func density(sorted []float64) []float64 {
 	spread := 0.0
 	if len(sorted) > 1 {
-		spread = min(stat.StdDev(sorted, nil), (quantile(sorted, 0.75)-quantile(sorted, 0.25))/1.34)
+		spread = min(stat.StdDev(sorted, nil), (arith.Quantile(sorted, 0.75)-arith.Quantile(sorted, 0.25))/1.34)
 	}
 	width := densitySteps * max(0.003, min(0.015, 0.9*spread*math.Pow(float64(len(sorted)), -0.2)))
 	heights := make([]float64, densitySteps+1)

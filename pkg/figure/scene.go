@@ -91,20 +91,6 @@ func (sc *scene) cut(plane Plane) error {
 	return nil
 }
 
-// boundsOf returns the box of the chosen points, as a camera sees them if one is given.
-func boundsOf(points [][3]float64, chosen []bool, cam *camera) bounds {
-	b := noBounds()
-	for i, ok := range chosen {
-		if p := &points[i]; ok && cam != nil {
-			v := cam.see(p)
-			b.include(v.X, v.Y, v.Z)
-		} else if ok {
-			b.include(p[0], p[1], p[2])
-		}
-	}
-	return b
-}
-
 // Outline returns the border of a surface mesh as an overlay, for example to show the undeformed shape.
 // It is empty for any other mesh, and for an invalid one.
 func Outline(m *mesh.Mesh) Series {

@@ -140,7 +140,7 @@ func (st stage) paintImage(ink float64) {
 
 	// The dots of a point cloud are about as wide as their spacing.
 	dotRadius := max(0.6, min(3*resolution, 0.45*math.Sqrt(float64(width*height)/float64(len(vertices)))))
-	picture := raster.Paint(width, height, !st.flat, func(canvas *raster.Canvas) { st.paintCells(canvas, vertices, dotRadius) })
+	picture := raster.Paint(width, height, !st.flat, func(canvas *raster.Canvas) { st.paintMesh(canvas, vertices, dotRadius) })
 	if ink > 0 {
 		for _, e := range sc.edges {
 			picture.Line(vertices[e[0]], vertices[e[1]], ink*resolution)
@@ -149,7 +149,7 @@ func (st stage) paintImage(ink float64) {
 	st.sheet.Image(box, picture.RGBA)
 }
 
-func (st stage) paintCells(canvas *raster.Canvas, vertices []raster.Vertex, dotRadius float64) {
+func (st stage) paintMesh(canvas *raster.Canvas, vertices []raster.Vertex, dotRadius float64) {
 	sc, bands, resolution := st.scene, st.bands(), st.sheet.Resolution
 	for i, t := range sc.Triangles {
 		if canvas.Misses(vertices[t[0]].Y, vertices[t[1]].Y, vertices[t[2]].Y) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/sample"
 )
 
@@ -66,11 +67,7 @@ func (m *Model) Simulate(inputs *dataset.Table, options Options) (Batch, error) 
 // neighbourChains groups the rows by the indenter's place, so that each solution starts from a near one.
 // The chains depend on the design alone. Their number grows as its square root, to keep many cores busy.
 func neighbourChains(design *dataset.Table) [][]int {
-	rows := make([]int, design.Rows)
-	for i := range rows {
-		rows[i] = i
-	}
-	return splitChains(design, rows, min(max(int(math.Sqrt(float64(design.Rows))), 1), 64))
+	return splitChains(design, arith.Span(0, design.Rows), min(max(int(math.Sqrt(float64(design.Rows))), 1), 64))
 }
 
 func splitChains(design *dataset.Table, rows []int, longest int) [][]int {

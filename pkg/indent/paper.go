@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mathext/prng"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/sample"
 )
 
@@ -40,10 +41,7 @@ func PaperInputs() *dataset.Table {
 // PaperSplit returns the rows of PaperInputs on which the authors train (75), validate (25) and test (100),
 // each in their order.
 func PaperSplit() (train, valid, test []int) {
-	rows := make([]int, paperRuns)
-	for i := range rows {
-		rows[i] = i
-	}
+	rows := arith.Span(0, paperRuns)
 	shuffle(rows)
 	shuffle(rows[100:])
 	return rows[125:], slices.Clip(rows[100:125]), slices.Clip(rows[:100])

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -208,133 +207,9 @@ func (d *abaqusDeck) nodeLines(parameters map[string]string) (func([]string) err
 	}, nil
 }
 
-// The names of element types, by dimension. The number in each is that of the nodes.
-var (
-	abaqusSolid   = regexp.MustCompile(`^(?:[A-Z]*3D|SC|CSS)(\d+)`)
-	abaqusSurface = regexp.MustCompile(`^(?:C(?:PEG|PE|PS|GAX|AX)|WARP2D|D?C2D|DCC2D|DC+AX|AC(?:2D|AX)|COH(?:2D|AX)|EMC2D|S?F?M3D|R3D|STRI|D?S)(\d)`)
-	abaqusLine    = regexp.MustCompile(`^(?:T[23]D|RB?2D|RB3D|RAX|DC+1D|AC1D)(\d)`)
-	abaqusBeam    = regexp.MustCompile(`^(?:B[23]|PIPE[23]|ELBOW3|D?SAX|MG?AX)(\d)`)
-	abaqusPoint   = regexp.MustCompile(`^(?:MASS|ROTARYI|HEATCAP|SPRING|DASHPOT|CONN|D?GAP|DCOUP|JOINT|IT[ST])`)
-)
-
-// abaqusKind returns the kind of an element type: vertex for masses, springs and connectors.
-func abaqusKind(elementType string) (Kind, error) {
-	if abaqusPoint.MatchString(elementType) {
-		return vertex, nil
-	}
-	if match := abaqusBeam.FindStringSubmatch(elementType); match != nil {
-		if match[1] == "2" {
-			return Line3, nil
-		}
-		return Line, nil
-	}
-	for i, pattern := range []*regexp.Regexp{abaqusLine, abaqusSurface, abaqusSolid} {
-		if match := pattern.FindStringSubmatch(elementType); match != nil {
-			nodes, _ := strconv.Atoi(match[1])
-			if kind, ok := kindWith(i+1, nodes); ok && kind != Hexahedron27 {
-				return kind, nil
-			}
-			break
-		}
-	}
-	return 0, fmt.Errorf("the element type %.40q is not supported", elementType)
-}
-
-func (d *abaqusDeck) elementLines(parameters map[string]string) (func([]string) error, error) {
-	kind, err := abaqusKind(strings.ToUpper(parameters["type"]))
-	if err != nil {
-		return nil, err
-	}
-	scope, set := d.current, d.current.set("elset", parameters["elset"])
-	return func(fields []string) error {
-		if kind == vertex {
-			fields = fields[:1]
-		}
-		for _, field := range fields {
-			label, err := parseLabel(field)
-			if err != nil {
-				return err
-			}
-			d.pending = append(d.pending, label)
-		}
-		label, nodes := d.pending[0], d.pending[1:]
-		if len(nodes) < kind.NumNodes() {
-			return nil
-		}
-		if len(nodes) > kind.NumNodes() && kind.Dimension() > 1 { // A beam may add a node to orient it.
-			return fmt.Errorf("element %d has %d nodes; expected %d for %s", label, len(nodes), kind.NumNodes(), parameters["type"])
-		}
-		if kind == Line3 { // Abaqus lists end, middle, end.
-			nodes[1], nodes[2] = nodes[2], nodes[1]
-		}
-		scope.kinds, scope.cellLabels = append(scope.kinds, kind), append(scope.cellLabels, label)
-		scope.nodes = append(scope.nodes, nodes[:kind.NumNodes()]...)
-		set.add(labelRange{first: label, last: label, step: 1})
-		d.pending = d.pending[:0]
-		return nil
-	}, nil
-}
-
 func (d *abaqusDeck) findInstance(name string) *abaqusScope {
 	if i := slices.IndexFunc(d.instances, func(s *abaqusScope) bool { return strings.EqualFold(s.name, name) }); i >= 0 {
 		return d.instances[i]
 	}
-	return nil
-}
-
-func (d *abaqusDeck) setLines(keyword string, parameters map[string]string) (func([]string) error, error) {
-	set := d.current.set(keyword, parameters[keyword])
-	instance := d.findInstance(parameters["instance"])
-	if instance == nil && parameters["instance"] != "" {
-		return nil, fmt.Errorf("the instance %q is not defined", parameters["instance"])
-	}
-	if _, ok := parameters["generate"]; ok {
-		return func(fields []string) (err error) {
-			bounds := [3]int64{0, -1, 1}
-			for i := 0; i < min(len(fields), 3) && err == nil; i++ {
-				bounds[i], err = parseLabel(fields[i])
-			}
-			if err != nil || bounds[0] < 0 || bounds[1] < bounds[0] || bounds[2] < 1 {
-				return fmt.Errorf("found %.40q; expected first, last, step", strings.Join(fields, ", "))
-			}
-			set.add(labelRange{instance, bounds[0], bounds[1], bounds[2]})
-			return nil
-		}, nil
-	}
-	source := keyword
-	if _, ok := parameters["elset"]; ok {
-		source = "elset"
-	}
-	if source != keyword { // The nodes of element sets.
-		return func([]string) error { return nil }, nil
-	}
-	return func(fields []string) error {
-		for _, field := range fields {
-			if err := d.addMember(set, keyword, instance, strings.Trim(field, `"`)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}, nil
-}
-
-// addMember adds a label or an earlier set, either of which may start with "instance.".
-func (d *abaqusDeck) addMember(set *abaqusSet, keyword string, instance *abaqusScope, member string) error {
-	if prefix, rest, ok := strings.Cut(member, "."); ok && d.findInstance(prefix) != nil {
-		instance, member = d.findInstance(prefix), rest
-	}
-	if label, err := strconv.ParseInt(member, 10, 64); err == nil {
-		set.add(labelRange{instance, label, label, 1})
-		return nil
-	}
-	owner := d.current
-	if instance != nil {
-		owner = instance
-	}
-	other := owner.sets[setKey{keyword, strings.ToLower(member)}]
-	if other == nil && member != "" {
-		return fmt.Errorf("found %.40q; expected a label or the name of an earlier set", member)
-	}
-	set.include(other, instance)
 	return nil
 }

@@ -1,7 +1,6 @@
 package mesh
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,19 +25,6 @@ type abaqusScope struct {
 	pointIndex, cellIndex *labelIndex
 }
 
-type setKey struct{ keyword, lowerName string }
-
-type abaqusSet struct {
-	name   string
-	ranges []labelRange
-}
-
-// labelRange is the labels first, first+step, ... of an instance, or if that is nil of the set's own scope.
-type labelRange struct {
-	instance          *abaqusScope
-	first, last, step int64
-}
-
 func newAbaqusScope(name string) *abaqusScope {
 	return &abaqusScope{name: name, sets: map[setKey]*abaqusSet{}}
 }
@@ -52,43 +38,6 @@ func (s *abaqusScope) instance(name string) *abaqusScope {
 		instance.sets[key] = &abaqusSet{set.name, slices.Clone(set.ranges)}
 	}
 	return instance
-}
-
-// set returns the named set, making it if needed. Without a name it is nil, which takes no members.
-func (s *abaqusScope) set(keyword, name string) *abaqusSet {
-	key := setKey{keyword, strings.ToLower(name)}
-	if name != "" && s.sets[key] == nil {
-		s.sets[key] = &abaqusSet{name: name}
-	}
-	return s.sets[key]
-}
-
-func (s *abaqusSet) add(r labelRange) {
-	if s == nil {
-		return
-	}
-	if n := len(s.ranges); n > 0 {
-		if last := &s.ranges[n-1]; last.instance == r.instance && last.step == 1 && r.step == 1 && r.first > last.last && r.first-last.last == 1 {
-			last.last = r.last
-			return
-		}
-	}
-	s.ranges = append(s.ranges, r)
-}
-
-func (s *abaqusSet) include(other *abaqusSet, instance *abaqusScope) {
-	if s == nil || other == nil || s == other {
-		return
-	}
-	for _, r := range other.ranges {
-		r.instance = cmp.Or(r.instance, instance)
-		s.ranges = append(s.ranges, r)
-	}
-	seen := make(map[labelRange]bool, len(s.ranges)) // Sets of sets must not double at each level.
-	s.ranges = slices.DeleteFunc(s.ranges, func(r labelRange) (repeated bool) {
-		repeated, seen[r] = seen[r], true
-		return repeated
-	})
 }
 
 // place takes a data line of *Instance: a translation, or a rotation in degrees about the line through two points.
@@ -184,26 +133,4 @@ func (s *abaqusScope) appendTo(m *Mesh) (err error) {
 		labels = labels[len(cell):]
 	}
 	return nil
-}
-
-// addSets resolves the sets of s. Labels that are not in the mesh are passed over.
-func (s *abaqusScope) addSets(m *Mesh, qualify func(setKey, string) string) {
-	for key, set := range s.sets {
-		var members []int32
-		for _, r := range set.ranges {
-			owner := cmp.Or(r.instance, s)
-			index := owner.cellIndex
-			if key.keyword == "nset" {
-				index = owner.pointIndex
-			}
-			if index != nil {
-				members = index.appendRange(members, r.first, r.last, r.step)
-			}
-		}
-		sets := &m.CellSets
-		if key.keyword == "nset" {
-			sets = &m.PointSets
-		}
-		addToSet(sets, qualify(key, set.name), sortedSet(members)...)
-	}
 }

@@ -96,11 +96,3 @@ func (m *Mesh) joinGrid(counts []int) {
 		}
 	}
 }
-
-// reserve makes room for more cells and their nodes.
-func (m *Mesh) reserve(cells, nodes int) {
-	if m.Offsets == nil {
-		m.Offsets = []int32{0}
-	}
-	m.Kinds, m.Offsets, m.Nodes = slices.Grow(m.Kinds, cells), slices.Grow(m.Offsets, cells), slices.Grow(m.Nodes, nodes)
-}

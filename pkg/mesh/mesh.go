@@ -1,6 +1,8 @@
 // Package mesh holds points, cells and the fields on them, and reads and writes their files.
 package mesh
 
+import "slices"
+
 // Mesh is a set of points joined by cells. With no cells it is a point cloud.
 type Mesh struct {
 	// Points holds x, y and z; z is 0 in a plane mesh.
@@ -33,3 +35,11 @@ func (m *Mesh) NumCells() int { return len(m.Kinds) }
 
 // Cell returns the points of cell c, corners first. It shares the mesh's memory.
 func (m *Mesh) Cell(c int) []int32 { return m.Nodes[m.Offsets[c]:m.Offsets[c+1]] }
+
+// reserve makes room for more cells and their nodes.
+func (m *Mesh) reserve(cells, nodes int) {
+	if m.Offsets == nil {
+		m.Offsets = []int32{0}
+	}
+	m.Kinds, m.Offsets, m.Nodes = slices.Grow(m.Kinds, cells), slices.Grow(m.Offsets, cells), slices.Grow(m.Nodes, nodes)
+}

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
@@ -69,16 +68,10 @@ func (r ResultReader) Read(pattern string) (Results, error) {
 	}
 	results.Values = dataset.New(len(files), cols)
 	results.Values.Components = results.Field.Components
-	var mutex sync.Mutex
-	done := 0
+	progress := parallel.Progress{Report: r.Progress, Total: len(files)}
 	if err := parallel.Each(len(files), func(i int) error {
-		err := r.fill(results, i)
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done++; r.Progress != nil {
-			r.Progress(done, len(files))
-		}
-		return err
+		defer progress.Step()
+		return r.fill(results, i)
 	}); err != nil {
 		return Results{}, err
 	}

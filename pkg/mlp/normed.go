@@ -134,15 +134,3 @@ func (n normed) fold(v, blocks []*tensors.Tensor) Network {
 	}
 	return network
 }
-
-func values(t *tensors.Tensor) []float64 {
-	return convert[float64](tensors.MustCopyFlatData[float32](t))
-}
-
-func convert[To, From float32 | float64 | int32 | int](values []From) []To {
-	converted := make([]To, len(values))
-	for i, v := range values {
-		converted[i] = To(v)
-	}
-	return converted
-}

@@ -3,7 +3,6 @@ package mlp
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -182,16 +181,4 @@ func (j *job) done(i int, result descent.Result) {
 func newRandom(seed int) *rand.Rand {
 	const stream = 0x6d6c70
 	return rand.New(rand.NewPCG(uint64(seed), stream))
-}
-
-// glorot draws weights and biases uniformly in ±sqrt(6 / (fan in + fan out)).
-func (l layout) glorot(random *rand.Rand) []float64 {
-	weights := make([]float64, l.weights())
-	for layer := range l.layers() {
-		bound := math.Sqrt(6 / float64(l[layer]+l[layer+1]))
-		for i, end := l.offset(layer), l.offset(layer+1); i < end; i++ {
-			weights[i] = bound * (2*random.Float64() - 1)
-		}
-	}
-	return weights
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/csv"
 	"io"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 	"github.com/ersatz-lab/ersatz/pkg/metric"
 )
 
@@ -51,20 +53,18 @@ type column struct {
 }
 
 func writeCSV(w io.Writer, rows int, columns []column) error {
-	out := csv.NewWriter(w)
-	record := make([]string, len(columns))
-	for row := -1; row < rows; row++ {
-		for k, c := range columns {
-			if record[k] = c.name; row >= 0 {
-				record[k] = c.cell(row)
+	return plaintext.WriteRows(w, 1+rows, len(columns), func(text *bytes.Buffer, from, to int) {
+		out, record := csv.NewWriter(text), make([]string, len(columns))
+		for line := from; line < to; line++ {
+			for k, c := range columns {
+				if record[k] = c.name; line > 0 {
+					record[k] = c.cell(line - 1)
+				}
 			}
+			_ = out.Write(record) // A buffer does not fail.
 		}
-		if err := out.Write(record); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+		out.Flush()
+	})
 }
 
 // exact is the shortest text that reads back as v. Infinity has no plus, which would start a formula.

@@ -35,12 +35,7 @@ func CheckFolder(dir string) error {
 	if isSummary(filepath.Join(dir, summaryFile)) {
 		return nil
 	}
-	for _, name := range written {
-		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
-			return cmp.Or(err, fmt.Errorf("%s is not from an earlier score and would be replaced; choose another folder", filepath.Join(dir, name)))
-		}
-	}
-	return nil
+	return atomicfile.CheckFree(dir, "an earlier score", written...)
 }
 
 // Write writes summary.json, pointwise.csv, samples.csv, report.html and, with a mesh, errors.vtu

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
 // Bound is the range of one input.
@@ -46,11 +47,8 @@ func (b Bounds) Match(t *dataset.Table) (inputs *dataset.Table, byPosition bool,
 	if err := b.checkPositions(t); err != nil {
 		return nil, false, fmt.Errorf("%w; expected the columns %s, in that order or named so in a header", err, strings.Join(names, ", "))
 	}
-	inputs = dataset.New(t.Rows, len(names))
+	inputs = t.TakeColumns(arith.Span(0, len(names)))
 	inputs.Names = names
-	for i := range t.Rows {
-		copy(inputs.Row(i), t.Row(i))
-	}
 	return inputs, true, nil
 }
 

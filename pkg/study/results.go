@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/atomicfile"
 	"github.com/ersatz-lab/ersatz/pkg/mlp"
 )
@@ -42,13 +43,7 @@ func (r Result) Quantile(p float64) float64 {
 	if len(r.Fits) == 0 || !(p >= 0 && p <= 1) {
 		return math.NaN()
 	}
-	sorted := slices.Sorted(slices.Values(r.Errors()))
-	whole, fraction := math.Modf(p * float64(len(sorted)-1))
-	below := sorted[int(whole)]
-	if fraction == 0 || math.IsInf(below, 1) {
-		return below
-	}
-	return below + fraction*(sorted[int(whole)+1]-below)
+	return arith.Quantile(slices.Sorted(slices.Values(r.Errors())), p)
 }
 
 // Results lists cells by scaling, then size, then network. Those of several studies can be joined.

@@ -2,9 +2,7 @@ package studyreport
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ersatz-lab/ersatz/pkg/figure"
+	"github.com/ersatz-lab/ersatz/pkg/internal/atomicfile"
 	"github.com/ersatz-lab/ersatz/pkg/study"
 )
 
@@ -34,13 +33,7 @@ func CheckFolder(dir string) error {
 	if isFits(filepath.Join(dir, fitsFile)) {
 		return nil
 	}
-	for _, name := range append([]string{fitsFile}, figureFiles...) {
-		path := filepath.Join(dir, name)
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			return cmp.Or(err, fmt.Errorf("%s is not from an earlier study and would be replaced; choose another folder", path))
-		}
-	}
-	return nil
+	return atomicfile.CheckFree(dir, "an earlier study", append([]string{fitsFile}, figureFiles...)...)
 }
 
 func isFits(path string) bool {

@@ -6,15 +6,11 @@
 package surrogate
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
-	"github.com/ersatz-lab/ersatz/pkg/internal/npy"
 	"github.com/ersatz-lab/ersatz/pkg/internal/option"
 	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 	"github.com/ersatz-lab/ersatz/pkg/mlp"
@@ -122,67 +118,4 @@ func (m *Model) fitAuto(runs dataset.Runs, o Options) error {
 		m.d.Parts[p], err = selections[p].run()
 		return err
 	})
-}
-
-// chooseInputs decides which inputs the model uses, and prepares the runs.
-func (m *Model) chooseInputs(runs dataset.Runs) (dataset.Runs, error) {
-	if m.d.Used = informativeInputs(runs.Inputs); m.d.Used == nil {
-		return runs, fmt.Errorf("every input is constant, so there is nothing to fit")
-	}
-	for _, j := range m.d.Used {
-		if scalingOf(m.d.Options.Inputs, j) == Log && commonSign(runs.Inputs.Column(j)) == 0 {
-			return runs, fmt.Errorf("log scaling needs values of one sign, but input %s reaches or crosses 0", runs.Inputs.Label(j))
-		}
-	}
-	return m.prepare(runs)
-}
-
-// informativeInputs leaves out constant columns and copies of earlier ones.
-func informativeInputs(inputs *dataset.Table) []int {
-	var used []int
-	for j := range inputs.Cols {
-		column := inputs.Column(j)
-		isCopy := slices.ContainsFunc(used, func(k int) bool { return slices.Equal(column, inputs.Column(k)) })
-		if !isCopy && slices.Min(column) < slices.Max(column) {
-			used = append(used, j)
-		}
-	}
-	return used
-}
-
-// prepare keeps the inputs that the model uses, and returns the runs in random order and without
-// repeats, since a run must not be validated against its own copy.
-func (m *Model) prepare(runs dataset.Runs) (dataset.Runs, error) {
-	runs.Inputs = runs.Inputs.TakeColumns(m.d.Used)
-	var rows []int
-	seen := map[[2][sha256.Size]byte]bool{}
-	for i := range runs.Len() {
-		key := [2][sha256.Size]byte{sha256.Sum256(npy.Memory(runs.Inputs.Row(i))), sha256.Sum256(npy.Memory(runs.Outputs.Row(i)))}
-		if !seen[key] {
-			seen[key], rows = true, append(rows, i)
-		}
-	}
-	if len(rows) < MinRuns {
-		return runs, fmt.Errorf("a fit needs at least %d different runs, but there are %d", MinRuns, len(rows))
-	}
-	rand.New(rand.NewPCG(uint64(m.d.Options.Seed), 0)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
-	return runs.Take(rows), nil
-}
-
-// newLesson encodes the runs of one part.
-func (m *Model) newLesson(runs dataset.Runs, scaling Scaling, inputs []Scaling, e effort) (lesson, error) {
-	o, modes := m.d.Options, 0
-	if runs.Outputs.IsField() {
-		modes = cmp.Or(o.Modes, 128)
-	}
-	encoded, err := newEncoding(runs.Outputs, scaling, modes)
-	if err != nil {
-		return lesson{}, err
-	}
-	fixed := make([]Scaling, len(m.d.Used))
-	for k, j := range m.d.Used {
-		fixed[k] = scalingOf(o.Inputs, j)
-	}
-	runs.Outputs = encoded.encode(runs.Outputs)
-	return lesson{runs: runs, encoding: encoded, powers: fixedPowers(fixed), scalings: inputs, hidden: o.Hidden, seed: o.Seed, effort: e}, nil
 }

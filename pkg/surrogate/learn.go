@@ -176,3 +176,21 @@ func (l lesson) chooseScalings(all *dataset.Table) ([]Scaling, error) {
 	}
 	return scalings, nil
 }
+
+// newLesson encodes the runs of one part.
+func (m *Model) newLesson(runs dataset.Runs, scaling Scaling, inputs []Scaling, e effort) (lesson, error) {
+	o, modes := m.d.Options, 0
+	if runs.Outputs.IsField() {
+		modes = cmp.Or(o.Modes, 128)
+	}
+	encoded, err := newEncoding(runs.Outputs, scaling, modes)
+	if err != nil {
+		return lesson{}, err
+	}
+	fixed := make([]Scaling, len(m.d.Used))
+	for k, j := range m.d.Used {
+		fixed[k] = scalingOf(o.Inputs, j)
+	}
+	runs.Outputs = encoded.encode(runs.Outputs)
+	return lesson{runs: runs, encoding: encoded, powers: fixedPowers(fixed), scalings: inputs, hidden: o.Hidden, seed: o.Seed, effort: e}, nil
+}

@@ -23,3 +23,14 @@ func Span(from, to int) []int {
 	}
 	return all
 }
+
+// Quantile interpolates between order statistics as NumPy does by default, which none of gonum's
+// rules does. The largest values may be infinite.
+func Quantile(sorted []float64, p float64) float64 {
+	whole, fraction := math.Modf(p * float64(len(sorted)-1))
+	below := sorted[int(whole)]
+	if fraction == 0 || math.IsInf(below, 1) {
+		return below
+	}
+	return below + fraction*(sorted[int(whole)+1]-below)
+}

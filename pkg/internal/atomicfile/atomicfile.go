@@ -3,8 +3,11 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -39,4 +42,16 @@ func write(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// CheckFree returns an error if one of the named files exists in dir. owner is what they would have
+// to be from, for a write to replace them.
+func CheckFree(dir, owner string, names ...string) error {
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			return cmp.Or(err, fmt.Errorf("%s is not from %s and would be replaced; choose another folder", path, owner))
+		}
+	}
+	return nil
 }

@@ -40,8 +40,8 @@ const (
 // jitter keeps the kernel matrix positive definite in float64.
 const jitter = 1e-13
 
-// KernelSize returns the number of hyperparameters for so many inputs.
-func KernelSize(inputs int) int { return blocks*inputs + singles }
+// kernelSize returns the number of hyperparameters for so many inputs.
+func kernelSize(inputs int) int { return blocks*inputs + singles }
 
 func (k Kernel) inputs() int           { return (len(k) - singles) / blocks }
 func (k Kernel) block(b int) []float64 { return k[b*k.inputs():][:k.inputs()] }

@@ -79,7 +79,7 @@ func (p *Process) factor() (dense.Cholesky, error) {
 
 // Valid reports whether the parts of a process that was read from a file fit together.
 func (p *Process) Valid(inputs int) bool {
-	return inputs > 0 && len(p.Axes) == inputs && len(p.Kernel) == KernelSize(inputs) && len(p.Means) > 0 &&
+	return inputs > 0 && len(p.Axes) == inputs && len(p.Kernel) == kernelSize(inputs) && len(p.Means) > 0 &&
 		p.runs() > 0 && len(p.Positions) == inputs*p.runs() && len(p.Weights) == len(p.Means)*p.runs()
 }
 

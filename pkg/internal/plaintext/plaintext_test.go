@@ -1,6 +1,7 @@
 package plaintext
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -54,4 +55,18 @@ func FuzzFloat(f *testing.F) {
 			t.Errorf("Float(%q) = %v, %v; want %v", s, got, ok, want)
 		}
 	})
+}
+
+func TestWriteRowsKeepsTheirOrder(t *testing.T) {
+	const rows, columns = 1000, 5000
+	var got, want bytes.Buffer
+	format := func(text *bytes.Buffer, from, to int) {
+		for row := from; row < to; row++ {
+			fmt.Fprintln(text, row)
+		}
+	}
+	format(&want, 0, rows)
+	if err := WriteRows(&got, rows, columns, format); err != nil || got.String() != want.String() {
+		t.Errorf("got %.40q with the error %v", &got, err)
+	}
 }
