@@ -18,7 +18,7 @@ T = TypeVar("T")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 # A first call shorter than REPEAT_BELOW seconds is followed by REPEAT_FOR seconds of warm ones.
-REPEAT_BELOW, REPEAT_FOR, MAX_CALLS = 2, 0.5, 2000
+REPEAT_BELOW, REPEAT_FOR, MAX_CALLS = 4, 3, 2000
 
 
 def usages() -> list[resource.struct_rusage]:

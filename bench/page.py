@@ -20,7 +20,7 @@ from .sheet import COMPARISONS, LIMITS, figure
 METHOD = """\
 Times are wall times on all the cores, unless they say CPU. A ratio is the peer's time over ersatz's.
 
-- **Library** and **Peer's call** are the work alone, in a process that has its imports and inputs loaded. A first call under 2 s is \
+- **Library** and **Peer's call** are the work alone, in a process that has its imports and inputs loaded. A first call under 4 s is \
 followed by warm ones, whose median counts. A peer's compilation is stated apart; ersatz's is in every call that compiles. The target applies to this ratio.
 - **Command** and **Peer's script** are whole processes: start-up, imports, compilation, reading and writing.
 - **Notebook cell** is a new cell in a running kernel: it builds, loads the inputs and makes the library's call.

@@ -20,7 +20,7 @@ import (
 )
 
 // A first call shorter than repeatBelow seconds is followed by repeatFor seconds of warm ones.
-const repeatBelow, repeatFor, maxCalls = 2, 0.5, 2000
+const repeatBelow, repeatFor, maxCalls = 4, 3, 2000
 
 func main() {
 	if len(os.Args) < 3 {
