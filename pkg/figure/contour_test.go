@@ -225,14 +225,15 @@ func TestASolidShowsTheSideThatFacesTheViewer(t *testing.T) {
 }
 
 func TestMeshLinesAreDroppedWhenTooDense(t *testing.T) {
-	lined := func(nx int, lines MeshLines) bool {
-		f := Contour{Mesh: rectangle(mesh.Quad, nx, nx/2), MeshLines: lines, Size: Size{Width: 3}}
+	lined := func(nx, ny int, lines MeshLines) bool {
+		f := Contour{Mesh: rectangle(mesh.Quad, nx, ny), MeshLines: lines, Size: Size{Width: 3}}
 		with := encoded(t, f, "png")
 		f.MeshLines = HideLines
 		return !bytes.Equal(with, encoded(t, f, "png"))
 	}
-	if !lined(20, AutoLines) || lined(200, AutoLines) || !lined(200, ShowLines) {
-		t.Errorf("coarse %v, fine %v, fine on request %v", lined(20, AutoLines), lined(200, AutoLines), lined(200, ShowLines))
+	coarse, fine, thin, asked := lined(20, 10, AutoLines), lined(200, 100, AutoLines), lined(4, 300, AutoLines), lined(200, 100, ShowLines)
+	if !coarse || fine || thin || !asked {
+		t.Errorf("lines on coarse cells %v, on fine %v, on long thin %v, on fine on request %v", coarse, fine, thin, asked)
 	}
 }
 

@@ -69,17 +69,24 @@ func (st stage) chained(edges [][2]int32) [][]sheet.Point {
 
 // lineInk returns the width of black, in points, that mesh lines amount to: less as they get denser, and 0 for none.
 func (st stage) lineInk() float64 {
-	sc, total := st.scene, 0.0
+	sc, length, area := st.scene, 0.0, 0.0
+	if len(sc.edges) == 0 || sc.lines == HideLines {
+		return 0
+	}
+	at := make([]sheet.Point, len(sc.Points))
+	for i, p := range sc.Points {
+		at[i] = st.place(p)
+	}
 	for _, e := range sc.edges {
-		a, b := st.place(sc.Points[e[0]]), st.place(sc.Points[e[1]])
-		total += math.Hypot(a.X-b.X, a.Y-b.Y)
+		length += math.Hypot(at[e[0]].X-at[e[1]].X, at[e[0]].Y-at[e[1]].Y)
 	}
-	// Triangles have more edges in an area than quadrilaterals of the same side.
-	spacing := total / float64(len(sc.edges))
-	if kind := sc.mesh.Kinds; len(kind) > 0 && kind[0].Corners() == kind[0].Dimension()+1 {
-		spacing *= 0.6
+	for _, t := range sc.Triangles {
+		a, b, c := at[t[0]], at[t[1]], at[t[2]]
+		area += math.Abs((b.X-a.X)*(c.Y-a.Y)-(b.Y-a.Y)*(c.X-a.X)) / 2
 	}
-	if len(sc.edges) == 0 || sc.lines == HideLines || sc.lines == AutoLines && spacing < 2 {
+	// The side of the squares that have as much line in an area.
+	spacing := 2 * area / length
+	if sc.lines == AutoLines && !(spacing >= 2) {
 		return 0
 	}
 	return max(0.08, min(0.2, 0.045*spacing))
