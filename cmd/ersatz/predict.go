@@ -26,7 +26,7 @@ func (c *predictCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	inputs, err := dataset.Read(c.Inputs)
+	inputs, err := dataset.ReadQueries(c.Inputs)
 	if err != nil {
 		return err
 	}

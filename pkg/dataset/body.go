@@ -24,6 +24,8 @@ type part struct {
 	room  int
 	data  []float64
 	flaws map[int]flaw
+	// emptyRows is as a sheet's, counted from the start of the part.
+	emptyRows []int
 }
 
 func (b body) parse(s scanner) (*sheet, error) {
@@ -71,6 +73,9 @@ func (b body) parseChunks(s scanner, chunks []string) (*sheet, error) {
 	for _, p := range parts {
 		if len(p.data) > 0 && &p.data[0] != &data[filled] {
 			copy(data[filled:], p.data)
+		}
+		for _, above := range p.emptyRows {
+			table.emptyRows = append(table.emptyRows, filled/b.width+above)
 		}
 		filled += len(p.data)
 		for j, f := range p.flaws {
@@ -126,10 +131,16 @@ func (b body) parsePlainRow(s *scanner, row []float64) bool {
 }
 
 func (b body) parseAnyRow(p *part) error {
-	line := p.line
+	line, text, wasUnclosed := p.line, p.text, p.unclosed
 	fields, _ := p.next()
 	filled := len(withoutTrailingBlanks(fields))
-	if filled == 0 && (len(fields) < b.width || !b.keepEmpty && p.delimiter != noDelimiter) {
+	switch {
+	case p.unclosed && !wasUnclosed && !strings.Contains(text, "\n"):
+		return fmt.Errorf("line %d ends inside a quoted field; the file seems to be truncated", line)
+	case filled == 0 && len(fields) < b.width:
+		return nil
+	case filled == 0 && !b.keepEmpty && p.delimiter != noDelimiter:
+		p.emptyRows = append(p.emptyRows, len(p.data)/b.width)
 		return nil
 	}
 	if len(fields) < b.width || filled > b.width {

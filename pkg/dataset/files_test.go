@@ -149,6 +149,35 @@ func TestOpenPairKeepsAnEmptyPrediction(t *testing.T) {
 	checkError(t, err, "absent.npy: no such file")
 }
 
+func TestEmptyRowsInBothFilesOfAPair(t *testing.T) {
+	type row = []float64
+	x := save(t, "x.csv", "a,b\n1,1\n,\n3,3\n4,4\n")
+	for name, c := range map[string]struct {
+		outputs  string
+		want     *Table
+		setAside int
+	}{
+		"spacers":       {"y,z\n10,1\n,\n30,3\n40,4\n", table("a|b", row{1, 1}, row{3, 3}, row{4, 4}), 0},
+		"as many fail":  {"y,z\n10,1\n20,2\n,\n40,4\n", table("a|b", row{1, 1}, row{4, 4}), 2},
+		"the last fail": {"y,z\n10,1\n20,2\n,\n,\n", table("a|b", row{1, 1}), 3},
+	} {
+		runs, err := ReadRuns(x, save(t, "y.csv", c.outputs))
+		checkTable(t, runs.Inputs, err, c.want)
+		if len(runs.SetAside) != c.setAside || !slices.Equal(runs.Outputs.Column(1), c.want.Column(0)) {
+			t.Errorf("%s: got outputs %v and set aside %v", name, runs.Outputs.Data, runs.SetAside)
+		}
+	}
+}
+
+func TestQueriesKeepTheirRows(t *testing.T) {
+	type row = []float64
+	path := save(t, "x.csv", "a,b\n1,1\n,\n3,3\n,\n,\n")
+	got, err := ReadQueries(path)
+	checkTable(t, got, err, table("a|b", row{1, 1}, row{nan, nan}, row{3, 3}))
+	got, err = ReadQueries(path + "::empty=skip")
+	checkTable(t, got, err, table("a|b", row{1, 1}, row{3, 3}))
+}
+
 func TestOtherPeoplesFiles(t *testing.T) {
 	for name, want := range map[string][3]int{
 		"beam3d/displacement.npy": {100, 1170, 3}, "beam3d/pe-values.npy": {100, 1}, "cylinder-flow-2d/time.npy": {59, 1},

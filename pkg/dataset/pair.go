@@ -42,9 +42,6 @@ func OpenPair(first, second string) (File, File, error) {
 func openAligned(first, second string) (File, File, error) {
 	a, errA := Open(first)
 	b, errB := Open(second)
-	if errA == nil && errB == nil && a.Shape().Rows == b.Shape().Rows {
-		return a, b, nil
-	}
 	closeBoth := func() {
 		for _, f := range []File{a, b} {
 			if f != nil {
@@ -52,19 +49,12 @@ func openAligned(first, second string) (File, File, error) {
 			}
 		}
 	}
-	x, y, err := align(attempt{first, rowsOf(a), errA}, attempt{second, rowsOf(b), errB})
+	x, y, err := align(attemptOf(first, a, errA), attemptOf(second, b, errB))
 	if err != nil {
 		closeBoth()
 		return nil, nil, err
 	}
 	return replace(a, x), replace(b, y), nil
-}
-
-func rowsOf(f File) int {
-	if f == nil {
-		return 0
-	}
-	return f.Shape().Rows
 }
 
 func replace(f File, with *sheet) File {
@@ -80,10 +70,7 @@ func replace(f File, with *sheet) File {
 func readAligned(first, second string) (a, b *sheet, err error) {
 	read := func(path string) (*sheet, attempt) {
 		s, err := Reader{}.read(path)
-		if err != nil {
-			return nil, attempt{path, 0, err}
-		}
-		return s, attempt{path, s.Rows, nil}
+		return s, attemptOf(path, loadedFile{s}, err)
 	}
 	a, triedA := read(first)
 	b, triedB := read(second)
@@ -99,13 +86,32 @@ func readAligned(first, second string) (a, b *sheet, err error) {
 
 // attempt is the outcome of reading a file by the default rules.
 type attempt struct {
-	path string
-	rows int
-	err  error
+	path      string
+	rows      int
+	emptyRows []int
+	err       error
 }
 
-// align returns another reading of the one file that needs it to match the other, if either does.
+func attemptOf(path string, f File, err error) attempt {
+	if err != nil {
+		return attempt{path: path, err: err}
+	}
+	a := attempt{path: path, rows: f.Shape().Rows}
+	if loaded, ok := f.(loadedFile); ok {
+		a.emptyRows = loaded.emptyRows
+	}
+	return a
+}
+
+// align returns another reading of each file that needs one to match the other.
 func align(a, b attempt) (newA, newB *sheet, err error) {
+	// Rows that only space a table out would stand at the same places in both. These are failed runs.
+	if all := a.rows + len(a.emptyRows); all > max(a.rows, b.rows) && all == b.rows+len(b.emptyRows) && !slices.Equal(a.emptyRows, b.emptyRows) {
+		if newA, newB = a.reread(all), b.reread(all); newA != nil && newB != nil {
+			return newA, newB, nil
+		}
+		newA, newB = nil, nil
+	}
 	if a.err == nil && b.err == nil && a.rows == b.rows {
 		return nil, nil, nil
 	}

@@ -3,9 +3,11 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
@@ -60,6 +62,22 @@ type Reader struct {
 // Read reads a table in the format that the extension names: .npy, .npz, .xlsx, or else text.
 // Options may follow the name; see Reader.
 func Read(path string) (*Table, error) { return Reader{}.Read(path) }
+
+// ReadQueries reads inputs that will be answered row by row. Unlike Read, it keeps the rows of empty fields
+// above the last run, as NaN, so that each answer stays level with its inputs.
+func ReadQueries(path string) (*Table, error) {
+	s, err := Reader{}.read(path)
+	if err != nil {
+		return nil, err
+	}
+	above, _ := slices.BinarySearch(s.emptyRows, s.Rows)
+	if above > 0 {
+		if kept, err := (Reader{KeepEmpty: true}).read(path); err == nil && kept.Rows == s.Rows+len(s.emptyRows) {
+			return kept.Take(arith.Span(0, s.Rows+above)), nil
+		}
+	}
+	return s.Table, nil
+}
 
 // FilePath returns a file's name without the options that follow it.
 func FilePath(name string) string {

@@ -17,6 +17,8 @@ type sheet struct {
 	flaws map[int]flaw
 	// notes say what was passed over or decided.
 	notes []string
+	// emptyRows has, for each row of empty fields that was passed over, the number of rows above it.
+	emptyRows []int
 	// runIDs has the number of each run of the long layout.
 	runIDs []float64
 	// rowIndex is the index column that was left out, if there was one.

@@ -68,6 +68,14 @@ func (r Reader) parseRecords(s scanner, numbers notation) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, labelled := table.flaws[0]; labelled {
+		if err := h.checkComments(s); err != nil {
+			return nil, err
+		}
+	}
+	if len(table.emptyRows) > 0 {
+		table.notef("rows of empty fields are passed over: %d", len(table.emptyRows))
+	}
 	if slices.ContainsFunc(sample[:h.body], func(r record) bool { return r.texts > 0 && r.from.line != h.line }) {
 		table.notef("text above line %d is passed over", rows[0].from.line)
 	}
@@ -80,6 +88,22 @@ func (r Reader) parseRecords(s scanner, numbers notation) (*sheet, error) {
 	}
 	table.dropFiller(rows)
 	return table, nil
+}
+
+// checkComments refuses a comment below the header that could as well be a run with a label such as "#3".
+func (h heading) checkComments(s scanner) error {
+	number := s.line - 1
+	for line := range strings.Lines(s.text) {
+		if number++; number <= h.line || s.delimiter == ' ' || !isComment(line) {
+			continue
+		}
+		uncommented := scanner{text: "label" + line, delimiter: s.delimiter}
+		fields, _ := uncommented.next()
+		if len(fields) == h.width && slices.ContainsFunc(fields, func(f string) bool { return classify(f) == numberCell }) {
+			return fmt.Errorf("line %d (%.40s) could be a comment or a run; put its label in double quotes, or delete the line", number, strings.TrimSpace(line))
+		}
+	}
+	return nil
 }
 
 // dropFiller drops the columns that hold no data, a row index and empty margins, and tidies the names.

@@ -30,6 +30,9 @@ type Extrapolation struct {
 }
 
 func (e Extrapolation) String() string {
+	if math.IsNaN(e.Value) {
+		return fmt.Sprintf("row %d: %s has no value", e.Row+1, e.Input)
+	}
 	return fmt.Sprintf("row %d: %s is %.6g, outside the training range %.6g to %.6g", e.Row+1, e.Input, e.Value, e.Lowest, e.Highest)
 }
 
