@@ -20,6 +20,8 @@ type contest struct {
 	// members has the first fold's fits, and residuals the errors of all folds, by learner.
 	members   []*member
 	residuals []*dataset.Table
+	// hints pass the folds' kernels on to the final fit.
+	hints hints
 }
 
 func (s *selection) newContest(scaling Scaling) (*contest, error) {
@@ -51,13 +53,19 @@ func (s *selection) enter(c *contest, learners []Learner) (err error) {
 		if learner == GaussianProcess && s.folds.shared() > 0 {
 			// The first fold tunes on runs that no fold holds out, so its kernels serve them all.
 			if err = fit(0, c.lessons[0].tunedOn(s.folds.shared(), nil)); err == nil {
-				err = parallel.Each(s.folds.count-1, func(k int) error { return fit(k+1, c.lessons[k+1].tunedOn(0, fits[0].Processes)) })
+				c.hints.starts = fits[0].Processes
+				err = parallel.Each(s.folds.count-1, func(k int) error { return fit(k+1, c.lessons[k+1].tunedOn(0, c.hints.starts)) })
 			}
 		} else {
 			err = parallel.Each(s.folds.count, func(k int) error { return fit(k, c.lessons[k]) })
 		}
 		if err != nil {
 			return err
+		}
+		if learner == GaussianProcess {
+			for _, fitted := range fits {
+				c.hints.rivals = append(c.hints.rivals, fitted.Processes)
+			}
 		}
 		c.predictions, c.members = append(c.predictions, predictions), append(c.members, fits[0])
 		c.residuals = append(c.residuals, s.residuals(c, [][]dense.Matrix{predictions}, []float64{1}))

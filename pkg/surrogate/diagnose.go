@@ -61,16 +61,17 @@ type refit struct {
 
 // Diagnose refits the model's choices to parts of the runs, which should be those it was fitted to,
 // and says whether more runs or a bigger model would lower its error. It takes one DiagnoseOptions or none.
-func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagnosis, error) {
+func (m *Model) Diagnose(given dataset.Runs, options ...DiagnoseOptions) (*Diagnosis, error) {
 	o, err := option.Only(options)
 	if err != nil {
 		return nil, err
 	}
-	if runs, err = m.adopt(runs); err != nil {
+	runs, err := m.adopt(given)
+	if err != nil {
 		return nil, err
 	}
-	if runs.Len() < minDiagnosisRuns {
-		return nil, fmt.Errorf("a diagnosis needs at least %d different runs, but there are %d", minDiagnosisRuns, runs.Len())
+	if runs.distinct() < minDiagnosisRuns {
+		return nil, fmt.Errorf("a diagnosis needs at least %d different runs, but there are %d", minDiagnosisRuns, runs.distinct())
 	}
 	regions := append([]Region{{"overall", arith.Span(0, runs.Outputs.Cols)}}, o.Regions...)
 	for _, region := range regions {
@@ -86,13 +87,14 @@ func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagno
 	}
 
 	j := newJudge(runs.Outputs, regions)
-	f := folds{runs.Len(), diagnosisFolds, min(diagnosisFolds, newFolds(runs.Len()).count)}
+	f := newFolds(runs)
+	f.parts, f.count = diagnosisFolds, min(diagnosisFolds, f.count)
 	refits := make([]refit, f.count*len(curveShares))
 	progress := &parallel.Progress{Report: o.Progress, Total: len(refits)}
 	err = parallel.Each(len(refits), func(i int) (err error) {
 		defer progress.Step()
 		k, share := i%f.count, curveShares[i/f.count]
-		train := f.training(runs, k)
+		train := f.training(runs.Runs, k)
 		held := dataset.Runs{Inputs: f.held(runs.Inputs, k), Outputs: f.held(runs.Outputs, k)}
 		refits[i], err = m.refit(head(train, int(share*float64(train.Len()))), held, j, share == 1)
 		return err
@@ -104,19 +106,19 @@ func (m *Model) Diagnose(runs dataset.Runs, options ...DiagnoseOptions) (*Diagno
 }
 
 // adopt brings runs into the form that the model's parts were fitted to.
-func (m *Model) adopt(runs dataset.Runs) (dataset.Runs, error) {
+func (m *Model) adopt(runs dataset.Runs) (prepared, error) {
 	runs, err := usable(runs)
 	if err != nil {
-		return runs, err
+		return prepared{}, err
 	}
 	if runs.Inputs, err = m.match(runs.Inputs); err != nil {
-		return runs, err
+		return prepared{}, err
 	}
 	if m.d.Parts[0].Trials == nil {
-		return runs, fmt.Errorf("this needs a model of the recipe %s", Auto)
+		return prepared{}, fmt.Errorf("this needs a model of the recipe %s", Auto)
 	}
 	if runs.Outputs, err = runs.Outputs.Match(m.outputs(), m.d.OutputNames); err != nil {
-		return runs, fmt.Errorf("the outputs differ from the model's: %w", err)
+		return prepared{}, fmt.Errorf("the outputs differ from the model's: %w", err)
 	}
 	return m.prepare(runs)
 }
@@ -134,7 +136,7 @@ func (m *Model) refit(train, held dataset.Runs, j judge, largest bool) (refit, e
 	again := &Model{m.d}
 	again.d.Parts = nil
 	for index, p := range m.d.Parts {
-		encoded, members, err := m.train(p, dataset.Runs{Inputs: train.Inputs, Outputs: partOutputs(train.Outputs, index)}, work, nil)
+		encoded, members, err := m.train(p, dataset.Runs{Inputs: train.Inputs, Outputs: partOutputs(train.Outputs, index)}, work, hints{})
 		if err != nil {
 			return refit{}, err
 		}

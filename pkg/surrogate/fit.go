@@ -101,8 +101,8 @@ func (m *Model) fitPaper(runs dataset.Runs, o Options) error {
 	return nil
 }
 
-func (m *Model) fitAuto(runs dataset.Runs, o Options) error {
-	runs, err := m.chooseInputs(runs)
+func (m *Model) fitAuto(given dataset.Runs, o Options) error {
+	runs, err := m.chooseInputs(given)
 	if err != nil {
 		return err
 	}

@@ -7,13 +7,18 @@ import (
 	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 )
 
-// folds holds out count blocks of the runs in turn, each 1/parts of them.
-type folds struct{ runs, parts, count int }
+// folds holds out count blocks of the distinct runs in turn, each 1/parts of them.
+type folds struct {
+	runs, parts, count int
+	// twins follow those runs, and are left out of training along with their originals.
+	twins []int
+}
 
-func newFolds(runs int) folds {
+func newFolds(p prepared) folds {
 	const enoughHeldOut = 400
+	runs := p.distinct()
 	parts := min(runs, 10)
-	return folds{runs, parts, min(parts, arith.CeilDiv(enoughHeldOut*parts, runs))}
+	return folds{runs, parts, min(parts, arith.CeilDiv(enoughHeldOut*parts, runs)), p.twins}
 }
 
 func (f folds) bounds(k int) (from, to int) { return k * f.runs / f.parts, (k + 1) * f.runs / f.parts }
@@ -44,5 +49,11 @@ func (f folds) training(runs dataset.Runs, k int) dataset.Runs {
 	if f.shared() > 0 {
 		first = f.heldOut()
 	}
-	return runs.Take(slices.Concat(arith.Span(first, runs.Len()), arith.Span(0, from), arith.Span(to, first)))
+	rows := slices.Concat(arith.Span(first, f.runs), arith.Span(0, from), arith.Span(to, first))
+	for i, original := range f.twins {
+		if original < from || original >= to {
+			rows = append(rows, f.runs+i)
+		}
+	}
+	return runs.Take(rows)
 }

@@ -32,7 +32,7 @@ func calibrate(inputs *dataset.Table, scalings []Scaling, residuals *dataset.Tab
 	// No run's expected size may come from its own error.
 	var expected []float64
 	for k := range min(n, 10) {
-		inner := folds{n, min(n, 10), min(n, 10)}
+		inner := folds{runs: n, parts: min(n, 10), count: min(n, 10)}
 		if err := c.fitSize(inner.training(sizes, k), scalings); err != nil {
 			return nil, err
 		}

@@ -26,10 +26,15 @@ type lesson struct {
 	// hidden is the networks' width, or 0 to choose it.
 	hidden, seed int
 	effort       effort
-	// tuning, if not nil, limits how many of the first runs may tune a kernel. starts may have
-	// processes of similar runs to begin with.
+	// tuning, if not nil, limits how many of the first runs may tune a kernel.
 	tuning *int
+	hints
+}
+
+// hints are processes of similar runs, one per group of coefficients, as gp.Settings takes them.
+type hints struct {
 	starts []*gp.Process
+	rivals [][]*gp.Process
 }
 
 // effort bounds the work of one fit. It is in estimated seconds of one core, not in measured ones,
@@ -77,6 +82,11 @@ func (l lesson) learnProcesses() ([]*gp.Process, error) {
 		settings := gp.Settings{Tuning: tuning, Powers: l.powers, Logarithms: l.encoding.Scaling == Log || g < l.encoding.normColumns()}
 		if g < len(l.starts) {
 			settings.Start = l.starts[g]
+		}
+		for _, rivals := range l.rivals {
+			if g < len(rivals) {
+				settings.Rivals = append(settings.Rivals, rivals[g])
+			}
 		}
 		processes[g], err = gp.Fit(group, settings)
 		return err

@@ -11,13 +11,13 @@ import (
 )
 
 // chooseInputs decides which inputs the model uses, and prepares the runs.
-func (m *Model) chooseInputs(runs dataset.Runs) (dataset.Runs, error) {
+func (m *Model) chooseInputs(runs dataset.Runs) (prepared, error) {
 	if m.d.Used = informativeInputs(runs.Inputs); m.d.Used == nil {
-		return runs, fmt.Errorf("every input is constant, so there is nothing to fit")
+		return prepared{}, fmt.Errorf("every input is constant, so there is nothing to fit")
 	}
 	for _, j := range m.d.Used {
 		if scalingOf(m.d.Options.Inputs, j) == Log && commonSign(runs.Inputs.Column(j)) == 0 {
-			return runs, fmt.Errorf("log scaling needs values of one sign, but input %s reaches or crosses 0", runs.Inputs.Label(j))
+			return prepared{}, fmt.Errorf("log scaling needs values of one sign, but input %s reaches or crosses 0", runs.Inputs.Label(j))
 		}
 	}
 	return m.prepare(runs)
@@ -38,7 +38,7 @@ func informativeInputs(inputs *dataset.Table) []int {
 
 // prepare keeps the inputs that the model uses, and returns the runs in random order and without
 // repeats, since a run must not be validated against its own copy.
-func (m *Model) prepare(runs dataset.Runs) (dataset.Runs, error) {
+func (m *Model) prepare(runs dataset.Runs) (prepared, error) {
 	runs.Inputs = runs.Inputs.TakeColumns(m.d.Used)
 	var rows []int
 	seen := map[[2][sha256.Size]byte]bool{}
@@ -49,8 +49,8 @@ func (m *Model) prepare(runs dataset.Runs) (dataset.Runs, error) {
 		}
 	}
 	if len(rows) < MinRuns {
-		return runs, fmt.Errorf("a fit needs at least %d different runs, but there are %d", MinRuns, len(rows))
+		return prepared{}, fmt.Errorf("a fit needs at least %d different runs, but there are %d", MinRuns, len(rows))
 	}
 	rand.New(rand.NewPCG(uint64(m.d.Options.Seed), 0)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
-	return runs.Take(rows), nil
+	return twinsLast(runs.Take(rows)), nil
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
-	"github.com/ersatz-lab/ersatz/pkg/internal/gp"
 	"github.com/ersatz-lab/ersatz/pkg/internal/parallel"
 )
 
@@ -25,9 +24,9 @@ type selection struct {
 	progress     *parallel.Progress
 }
 
-func (m *Model) newSelection(all dataset.Runs, index, parts int, progress *parallel.Progress) (*selection, error) {
+func (m *Model) newSelection(all prepared, index, parts int, progress *parallel.Progress) (*selection, error) {
 	runs := dataset.Runs{Inputs: all.Inputs, Outputs: partOutputs(all.Outputs, index)}
-	s := &selection{model: m, runs: runs, folds: newFolds(runs.Len()), progress: progress, unit: dataset.Standardiser(runs.Outputs).Scale}
+	s := &selection{model: m, runs: runs, folds: newFolds(all), progress: progress, unit: dataset.Standardiser(runs.Outputs).Scale}
 	label := func(j int) string { return all.Outputs.Label(index + j) }
 	if fixed := scalingOf(m.d.Options.Outputs, index); fixed != "" {
 		if err := checkScaling(runs.Outputs, fixed, label); err != nil {
@@ -108,11 +107,7 @@ func (s *selection) run() (*part, error) {
 		p.Encoding = best.lessons[0].encoding
 		return p, nil
 	}
-	var starts []*gp.Process
-	if k := slices.Index(s.learners, GaussianProcess); k >= 0 && s.folds.shared() > 0 {
-		starts = best.members[k].Processes
-	}
-	p.Encoding, p.Members, err = s.model.train(p, s.runs, s.final, starts)
+	p.Encoding, p.Members, err = s.model.train(p, s.runs, s.final, best.hints)
 	return p, err
 }
 
@@ -129,13 +124,13 @@ func (s *selection) screen() ([]*contest, error) {
 }
 
 // train fits the scaling and the learners that a part has chosen.
-func (m *Model) train(p *part, runs dataset.Runs, e effort, starts []*gp.Process) (*encoding, []*member, error) {
+func (m *Model) train(p *part, runs dataset.Runs, e effort, h hints) (*encoding, []*member, error) {
 	chosen := slices.DeleteFunc(slices.Clone(p.Trials), func(t Trial) bool { return t.Weight == 0 })
 	l, err := m.newLesson(runs, chosen[0].Scaling, p.Inputs, e)
 	if err != nil {
 		return nil, nil, err
 	}
-	l.starts = starts
+	l.hints = h
 	members := make([]*member, len(chosen))
 	return l.encoding, members, parallel.Each(len(chosen), func(k int) (err error) {
 		l := l

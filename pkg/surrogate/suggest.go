@@ -82,13 +82,13 @@ func (m *Model) candidates(o SuggestOptions) (*dataset.Table, error) {
 }
 
 // uncertainties returns the posterior covariance between the candidates for each group of coefficients.
-func (m *Model) uncertainties(runs dataset.Runs, candidates *dataset.Table) ([]dense.Matrix, error) {
-	runs, err := m.chooseInputs(runs)
+func (m *Model) uncertainties(given dataset.Runs, candidates *dataset.Table) ([]dense.Matrix, error) {
+	runs, err := m.chooseInputs(given)
 	if err != nil {
 		return nil, err
 	}
-	_, work := efforts(runs, 1, 1, 1)
-	l, err := m.newLesson(runs, Linear, nil, work)
+	_, work := efforts(runs.Runs, 1, 1, 1)
+	l, err := m.newLesson(runs.Runs, Linear, nil, work)
 	if err != nil {
 		return nil, err
 	}

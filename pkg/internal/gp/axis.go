@@ -41,7 +41,7 @@ func NewAxis(values []float64, reach float64) Axis {
 	}
 	logs := make([]float64, len(values))
 	for i, v := range values {
-		logs[i] = a.position(v)
+		logs[i] = a.Position(v)
 	}
 	centre, spread := stat.PopMeanStdDev(logs, nil)
 	if a.Centre = centre; lo < hi && spread > 0 {
@@ -50,8 +50,8 @@ func NewAxis(values []float64, reach float64) Axis {
 	return a
 }
 
-// position returns the standardised logarithm of a value.
-func (a Axis) position(x float64) float64 {
+// Position returns the standardised logarithm of a value.
+func (a Axis) Position(x float64) float64 {
 	positive := a.Sign*x + a.Shift
 	log := math.Log(max(positive, a.Floor)) + max(min(positive/a.Floor-1, 0), -3)
 	return (log - a.Centre) / a.Spread
@@ -62,7 +62,7 @@ func positions(axes []Axis, inputs *dataset.Table) dense.Matrix {
 	all := dense.New(len(axes), inputs.Rows)
 	for j, axis := range axes {
 		for i := range inputs.Rows {
-			all.Row(j)[i] = axis.position(inputs.At(i, j))
+			all.Row(j)[i] = axis.Position(inputs.At(i, j))
 		}
 	}
 	return all

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/ersatz-lab/ersatz/pkg/dataset"
 	"github.com/ersatz-lab/ersatz/pkg/internal/dense"
 )
@@ -62,5 +64,31 @@ func TestFindsTheLogarithmAndKnowsItsError(t *testing.T) {
 	}
 	if !(squares < 400*1e-6 && squares < 30*expected && expected < 30*squares) {
 		t.Errorf("the squared errors sum to %g, and the process expects %g", squares, expected)
+	}
+}
+
+// wavesOf has short waves along two of seven inputs, and noise of 0.1.
+func wavesOf(n int, seed uint64) dataset.Runs {
+	random := rand.New(rand.NewPCG(seed, 0))
+	runs := dataset.Runs{Inputs: dataset.New(n, 7).Map(func(int, float64) float64 { return random.Float64() }), Outputs: dataset.New(n, 1)}
+	for i := range n {
+		x := runs.Inputs.Row(i)
+		runs.Outputs.Data[i] = math.Sin(14*x[0])*math.Cos(9*x[1]) + x[2] + 0.1*random.NormFloat64()
+	}
+	return runs
+}
+
+func TestShortWavesAreNotTakenForNoise(t *testing.T) {
+	test := wavesOf(400, 99)
+	for seed := range uint64(10) {
+		process, err := Fit(wavesOf(300, seed), Settings{Tuning: 300})
+		if err != nil {
+			t.Fatal(err)
+		}
+		predicted := dense.New(test.Len(), 1)
+		process.Predict(predicted, test.Inputs)
+		if rms := floats.Distance(predicted.Data, test.Outputs.Data, 2) / 20; rms > 0.2 {
+			t.Errorf("seed %d: the error is %.2f, where the noise is 0.1 and the waves are 0.5", seed, rms)
+		}
 	}
 }

@@ -56,7 +56,7 @@ type sites struct {
 	smooth, rough []float64    // a and b
 }
 
-// place warps points, given as Axis.position gives them [inputs, points].
+// place warps points, given as Axis.Position gives them [inputs, points].
 func (k Kernel) place(axes []Axis, positions dense.Matrix) sites {
 	n := positions.Cols
 	s := sites{dense.New(len(axes), n), make([]float64, n), make([]float64, n)}

@@ -58,6 +58,17 @@ func (l *likelihood) value(k Kernel) float64 {
 	return value / 2
 }
 
+// explainsLittle reports whether a kernel of this value predicts less than three times as closely as the mean does.
+func (l *likelihood) explainsLittle(value float64) bool {
+	noise := 0.0
+	for c, share := range l.shares {
+		if share > 0 {
+			noise += share * math.Log(floats.Dot(l.outputs.Row(c), l.outputs.Row(c))) / 2
+		}
+	}
+	return noise-value/float64(l.matrix.Rows) < math.Log(3)
+}
+
 // derivatives returns the gradient at the kernel that value last saw, and the average information
 // matrix (Gilmour, Thompson and Cullis, 1995), which stands in for the Hessian.
 //

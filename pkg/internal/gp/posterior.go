@@ -67,6 +67,16 @@ func (p prior) roughStart() Kernel {
 	return start
 }
 
+// shortened returns a start with short length scales and some noise.
+func (k Kernel) shortened() Kernel {
+	start := slices.Clone(k)
+	for j := range start.block(logRate) {
+		start[j] = 1.5 - math.Log(float64(start.inputs()))/2
+	}
+	start.singles()[nugget] = -3
+	return start
+}
+
 // plain returns the belief in which the amplitudes are constant and no input is warped, unless its
 // power is fixed; a start for it; and the number of parameters that it saves.
 func (p prior) plain() (belief prior, start Kernel, saved int) {

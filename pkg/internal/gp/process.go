@@ -37,6 +37,8 @@ type Settings struct {
 	// Start, if set, is a process of similar runs. Its kernel replaces the search among several
 	// starts, and is kept as it is if Tuning is 0.
 	Start *Process
+	// Rivals are processes of similar runs, whose kernel is taken if it is much likelier than the search's.
+	Rivals []*Process
 }
 
 // Fit returns the process through the runs.
@@ -47,7 +49,7 @@ func Fit(runs dataset.Runs, s Settings) (*Process, error) {
 		p.Means = append(p.Means, stat.Mean(outputs.Row(c), nil))
 		floats.AddConst(-p.Means[c], outputs.Row(c))
 	}
-	p.Axes, p.Kernel = tune(runs.Inputs, outputs, s)
+	p.Axes, p.Kernel = tuner{s, runs.Inputs, outputs}.tune()
 	p.Positions, p.Weights = positions(p.Axes, runs.Inputs).Data, outputs.Data
 	factor, err := p.factor()
 	if err != nil {

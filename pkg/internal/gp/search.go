@@ -28,23 +28,59 @@ func Afford(seconds float64, inputs int) (tuning, runs int) {
 	return tuning, max(tuning, min(int(math.Cbrt(seconds*20e9)), mostRuns))
 }
 
-// tune returns the axes and the kernel: it follows the best start to all the tuning runs.
-func tune(inputs *dataset.Table, outputs dense.Matrix, s Settings) (axes []Axis, kernel Kernel) {
-	const steps = 15
-	on := func(axes []Axis, runs int) *likelihood {
-		runs = min(runs, inputs.Rows)
-		return newLikelihood(axes, positions(axes, inputs).View(0, len(axes), 0, runs), outputs.View(0, outputs.Rows, 0, runs))
+// tuningSteps bounds a descent on more than the scouting runs.
+const tuningSteps = 15
+
+// tuner chooses the axes and the kernel for some runs.
+type tuner struct {
+	Settings
+	inputs  *dataset.Table
+	outputs dense.Matrix
+}
+
+// on returns the likelihood of the first runs, at most those that may tune.
+func (t tuner) on(axes []Axis, runs int) *likelihood {
+	runs = min(runs, t.Tuning, t.inputs.Rows)
+	return newLikelihood(axes, positions(axes, t.inputs).View(0, len(axes), 0, runs), t.outputs.View(0, t.outputs.Rows, 0, runs))
+}
+
+func (t tuner) tune() ([]Axis, Kernel) {
+	if t.Start != nil && t.Start.reaches(t.inputs) {
+		return t.follow(t.Start.Axes, t.Start.Kernel)
 	}
-	if s.Start != nil && s.Start.reaches(inputs) {
-		axes, kernel = s.Start.Axes, s.Start.Kernel
-	} else {
-		s.Tuning = cmp.Or(s.Tuning, scouting)
-		axes, kernel = scout(inputs, s, func(axes []Axis) *likelihood { return on(axes, min(scouting, s.Tuning)) })
-	}
-	if min(s.Tuning, inputs.Rows) > scouting {
-		kernel, _ = descend(on(axes, s.Tuning), newPrior(axes, s.Powers), kernel, steps)
+	t.Tuning = cmp.Or(t.Tuning, scouting)
+	axes, kernel := t.follow(t.scout())
+	if rival := t.challenge(axes, kernel); rival != nil {
+		return t.follow(rival.Axes, rival.Kernel)
 	}
 	return axes, kernel
+}
+
+// follow takes a kernel on to all the tuning runs.
+func (t tuner) follow(axes []Axis, kernel Kernel) ([]Axis, Kernel) {
+	if min(t.Tuning, t.inputs.Rows) > scouting {
+		kernel, _ = descend(t.on(axes, t.Tuning), newPrior(axes, t.Powers), kernel, tuningSteps)
+	}
+	return axes, kernel
+}
+
+// challenge returns a process with a clearly likelier kernel, or nil. The search may have taken short waves for noise.
+func (t tuner) challenge(axes []Axis, kernel Kernel) (best *Process) {
+	const judging = 3 * scouting
+	judge := t.on(axes, judging)
+	value, rivals := judge.value(kernel), slices.Clone(t.Rivals)
+	if judge.explainsLittle(value) {
+		belief, start, _ := newPrior(axes, t.Powers).plain()
+		short, _ := descend(t.on(axes, 2*scouting), belief, start.shortened(), tuningSteps)
+		rivals = append(rivals, &Process{Axes: axes, Kernel: short})
+	}
+	bar := value - float64(len(kernel))
+	for _, rival := range rivals {
+		if value := t.on(rival.Axes, judging).value(rival.Kernel); value < bar && rival.reaches(t.inputs) {
+			best, bar = rival, value
+		}
+	}
+	return best
 }
 
 // reaches reports whether every input lies where the axes are logarithms.
@@ -58,20 +94,20 @@ func (p *Process) reaches(inputs *dataset.Table) bool {
 }
 
 // scout tries several starts on a few runs.
-func scout(inputs *dataset.Table, s Settings, on func([]Axis) *likelihood) ([]Axis, Kernel) {
+func (t tuner) scout() ([]Axis, Kernel) {
 	const scoutingSteps = 40
 	var usual, exact []Axis
-	for j := range inputs.Cols {
+	for j := range t.inputs.Cols {
 		// An exact logarithm finds power laws, but one that reaches too far blows up at the edge.
 		near, far := 8.0, 500.0
-		if s.Powers != nil && s.Powers[j] == 0 {
+		if t.Powers != nil && t.Powers[j] == 0 {
 			near, far = math.Inf(1), math.Inf(1)
-		} else if s.Logarithms {
+		} else if t.Logarithms {
 			near = far
 		}
-		usual, exact = append(usual, NewAxis(inputs.Column(j), near)), append(exact, NewAxis(inputs.Column(j), far))
+		usual, exact = append(usual, NewAxis(t.inputs.Column(j), near)), append(exact, NewAxis(t.inputs.Column(j), far))
 	}
-	few, belief := on(usual), newPrior(usual, s.Powers)
+	few, belief := t.on(usual, scouting), newPrior(usual, t.Powers)
 	plain, best, saved := belief.plain()
 	if slices.ContainsFunc(few.shares, math.IsNaN) {
 		return usual, best // The outputs are constant.
@@ -87,8 +123,8 @@ func scout(inputs *dataset.Table, s Settings, on func([]Axis) *likelihood) ([]Ax
 	try(few, belief, belief.smoothStart())
 	try(few, belief, belief.roughStart())
 	if !slices.Equal(exact, usual) {
-		belief := newPrior(exact, s.Powers)
-		try(on(exact), belief, belief.smoothStart())
+		belief := newPrior(exact, t.Powers)
+		try(t.on(exact, scouting), belief, belief.smoothStart())
 	}
 	return axes, best
 }
