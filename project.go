@@ -20,7 +20,7 @@ import (
 
 // The library travels with the command, so a project works however the command was installed.
 //
-//go:embed LICENSE go.mod go.sum pkg notebooks/[0-9]*.ipynb
+//go:embed LICENSE go.mod go.sum internal pkg notebooks/[0-9]*.ipynb
 //go:embed scripts/common.sh scripts/jupyter scripts/kernel* scripts/lab scripts/run scripts/setup
 //go:embed scripts/cellgo scripts/report scripts/xla
 var source embed.FS

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gomlx/go-xla/compute/xla"
 
-	"github.com/ersatz-lab/ersatz/pkg/backend/nvidia"
+	"github.com/ersatz-lab/ersatz/internal/nvidia"
 )
 
 // xlaBackends lists the installed plugins. go-xla leaves out CUDA's where there is no GPU.

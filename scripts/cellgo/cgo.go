@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ersatz-lab/ersatz/pkg/backend/nvidia"
+	"github.com/ersatz-lab/ersatz/internal/nvidia"
 )
 
 // needsCgo reports whether the cell may use XLA or C. Without them, linking takes far less time.
