@@ -51,7 +51,23 @@ func (s *sheet) keep(columns []int) {
 			flaws[k] = f
 		}
 	}
-	s.Table, s.flaws = s.TakeColumns(columns), flaws
+	s.flaws = flaws
+	first, cols := 0, len(columns)
+	if cols > 0 {
+		first = columns[0]
+	}
+	if 2*cols <= s.Cols || !slices.Equal(columns, arith.Span(first, first+cols)) {
+		s.Table = s.TakeColumns(columns)
+		return
+	}
+	// Leaving out an index or a margin needs no second table.
+	for i := range s.Rows {
+		copy(s.Data[i*cols:], s.Row(i)[first:first+cols])
+	}
+	s.Cols, s.Data, s.Components = cols, s.Data[:s.Rows*cols], 0
+	if s.Names != nil {
+		s.Names = s.Names[first : first+cols]
+	}
 }
 
 func (s *sheet) drop(unwanted func(column int) bool) {

@@ -119,7 +119,7 @@ func (s *sheet) dropFiller(sample []record) {
 		return
 	}
 	if kept := slices.DeleteFunc(arith.Span(0, s.Cols), s.isIndex); len(kept) > 0 && len(kept) < s.Cols {
-		s.rowIndex = s.Column(slices.IndexFunc(arith.Span(0, s.Cols), s.isIndex))
+		s.rowIndex = s.Column(slices.IndexFunc(arith.Span(0, s.Cols), func(j int) bool { return !slices.Contains(kept, j) }))
 		s.keep(kept)
 		s.notef("the row index is left out")
 	}

@@ -90,7 +90,8 @@ func (p *plan) fitCache(runs int) (multiple int) {
 	for layer := range p.padded.layers() {
 		largest = max(largest, max(p.padded[layer+1], kernelRows)*(p.padded[layer]+1))
 	}
-	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 512, 256, 64
+	// Rows that lie a large power of two apart evict each other, so the widest tile stays below 512.
+	const lanes, minTile, maxTile, maxTiles, maxSlots = 16, 64, 416, 256, 64
 	p.tile = max(min(max(cachedSignals/widest, minTile), maxTile), runs/maxTiles)
 	p.tile = min(runs, arith.RoundUp(arith.EvenPart(runs, p.tile), lanes))
 	slots := min(maxSlots, cachedSignals/(widest*p.tile), cachedSignals/(lanes*p.padded.weights())+1, (largeProduct-1)/(largest*p.tile))
