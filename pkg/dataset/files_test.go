@@ -3,7 +3,9 @@ package dataset
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -176,6 +178,19 @@ func TestQueriesKeepTheirRows(t *testing.T) {
 	checkTable(t, got, err, table("a|b", row{1, 1}, row{nan, nan}, row{3, 3}))
 	got, err = ReadQueries(path + "::empty=skip")
 	checkTable(t, got, err, table("a|b", row{1, 1}, row{3, 3}))
+}
+
+func TestQueriesFromAPipeKeepTheirRows(t *testing.T) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = r.Close() }()
+	must(w.WriteString("a,b\n,\n1,1\n,\n,\n4,4\n"))
+	_ = w.Close()
+	got, err := ReadQueries(fmt.Sprintf("/dev/fd/%d", r.Fd()))
+	gap := []float64{nan, nan}
+	checkTable(t, got, err, table("a|b", gap, []float64{1, 1}, gap, gap, []float64{4, 4}))
 }
 
 func TestOtherPeoplesFiles(t *testing.T) {

@@ -86,31 +86,33 @@ func readAligned(first, second string) (a, b *sheet, err error) {
 
 // attempt is the outcome of reading a file by the default rules.
 type attempt struct {
-	path      string
-	rows      int
-	emptyRows []int
-	err       error
+	path string
+	rows int
+	// loaded is nil unless the file is in memory.
+	loaded *sheet
+	err    error
 }
 
 func attemptOf(path string, f File, err error) attempt {
 	if err != nil {
 		return attempt{path: path, err: err}
 	}
-	a := attempt{path: path, rows: f.Shape().Rows}
-	if loaded, ok := f.(loadedFile); ok {
-		a.emptyRows = loaded.emptyRows
+	loaded, _ := f.(loadedFile)
+	return attempt{path, f.Shape().Rows, loaded.sheet, nil}
+}
+
+func (a attempt) emptyRows() []int {
+	if a.loaded == nil {
+		return nil
 	}
-	return a
+	return a.loaded.emptyRows
 }
 
 // align returns another reading of each file that needs one to match the other.
 func align(a, b attempt) (newA, newB *sheet, err error) {
 	// Rows that only space a table out would stand at the same places in both. These are failed runs.
-	if all := a.rows + len(a.emptyRows); all > max(a.rows, b.rows) && all == b.rows+len(b.emptyRows) && !slices.Equal(a.emptyRows, b.emptyRows) {
-		if newA, newB = a.reread(all), b.reread(all); newA != nil && newB != nil {
-			return newA, newB, nil
-		}
-		newA, newB = nil, nil
+	if x, y := a.emptyRows(), b.emptyRows(); x != nil && y != nil && a.rows+len(x) == b.rows+len(y) && !slices.Equal(x, y) {
+		return a.loaded.withEmptyRows(len(x)), b.loaded.withEmptyRows(len(y)), nil
 	}
 	if a.err == nil && b.err == nil && a.rows == b.rows {
 		return nil, nil, nil
@@ -140,7 +142,9 @@ func (a attempt) reread(rows int) *sheet {
 		readers = []Reader{{Header: WithHeader}, {Header: NoHeader}}
 	case a.err != nil || extension == ".npy" || extension == ".npz":
 	case a.rows < rows:
-		readers = []Reader{{KeepEmpty: true}}
+		if a.rows+len(a.emptyRows()) == rows {
+			return a.loaded.withEmptyRows(rows - a.rows)
+		}
 	case a.rows%rows == 0:
 		readers = []Reader{{Layout: Long}}
 	}

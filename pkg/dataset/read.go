@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
 	"github.com/ersatz-lab/ersatz/pkg/internal/filespec"
 	"github.com/ersatz-lab/ersatz/pkg/internal/plaintext"
 )
@@ -57,6 +56,9 @@ type Reader struct {
 	Layout Layout
 	// Components sets Table.Components. Default: the last extent of an array of three or more axes, if at most 9.
 	Components int
+
+	// skipEmpty is "empty=skip", which leaves no doubt about rows of empty fields.
+	skipEmpty bool
 }
 
 // Read reads a table in the format that the extension names: .npy, .npz, .xlsx, or else text.
@@ -70,13 +72,8 @@ func ReadQueries(path string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	above, _ := slices.BinarySearch(s.emptyRows, s.Rows)
-	if above > 0 {
-		if kept, err := (Reader{KeepEmpty: true}).read(path); err == nil && kept.Rows == s.Rows+len(s.emptyRows) {
-			return kept.Take(arith.Span(0, s.Rows+above)), nil
-		}
-	}
-	return s.Table, nil
+	aboveLastRun, _ := slices.BinarySearch(s.emptyRows, s.Rows)
+	return s.withEmptyRows(aboveLastRun).Table, nil
 }
 
 // FilePath returns a file's name without the options that follow it.
@@ -151,6 +148,7 @@ func (r *Reader) set(name, value string) (err error) {
 		r.Decimal, err = choose[byte](value, "point comma", '.', ',')
 	case "empty":
 		r.KeepEmpty, err = choose(value, "keep skip", true, false)
+		r.skipEmpty = !r.KeepEmpty
 	case "sheet":
 		r.Sheet = value
 	case "array":

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,6 +77,21 @@ func (s *sheet) drop(unwanted func(column int) bool) {
 	}
 }
 
+// withEmptyRows returns the sheet with the first n of its empty rows put back, as NaN.
+func (s *sheet) withEmptyRows(n int) *sheet {
+	if n == 0 {
+		return s
+	}
+	restored := *s
+	restored.Table, restored.emptyRows = s.Like(s.Rows+n), nil
+	data, gap, from := restored.Data[:0], slices.Repeat([]float64{math.NaN()}, s.Cols), 0
+	for _, above := range s.emptyRows[:n] {
+		data, from = append(append(data, s.Data[from:above*s.Cols]...), gap...), above*s.Cols
+	}
+	restored.Data = append(data, s.Data[from:]...)
+	return &restored
+}
+
 // finish makes the table that r asks for.
 func (s *sheet) finish(r Reader) error {
 	if err := s.chooseColumns(r); err != nil {
@@ -83,6 +99,9 @@ func (s *sheet) finish(r Reader) error {
 	}
 	if err := s.firstFlaw(); err != nil {
 		return err
+	}
+	if r.skipEmpty || r.Layout != RowPerRun {
+		s.emptyRows = nil // They cannot be runs.
 	}
 	return s.arrange(r)
 }
