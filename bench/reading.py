@@ -107,5 +107,5 @@ def reading(form: str, sheet: Sheet) -> None:
                 pass
         ours = Ours(library(job, path), command("inspect", path), cell=cell(job, path) if size < 1e7 else None)
         for way, name in ways.items():
-            theirs, check = peer(read, path, way, needs=module), same_values
-            sheet.compare(f"Reading {title}", f"{figure(path.stat().st_size / 1e6)} MB", ours, name, theirs, 2, check)
+            theirs = peer(read, path, way, needs=module)
+            sheet.compare(f"Reading {title}", f"{figure(path.stat().st_size / 1e6)} MB", ours, name, theirs, 2, same_values)

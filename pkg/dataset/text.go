@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ersatz-lab/ersatz/pkg/internal/arith"
@@ -119,7 +120,7 @@ func (s *sheet) dropFiller(sample []record) {
 		return
 	}
 	if kept := slices.DeleteFunc(arith.Span(0, s.Cols), s.isIndex); len(kept) > 0 && len(kept) < s.Cols {
-		s.rowIndex = s.Column(slices.IndexFunc(arith.Span(0, s.Cols), func(j int) bool { return !slices.Contains(kept, j) }))
+		s.rowIndex = s.Column(sort.Search(len(kept), func(k int) bool { return kept[k] != k })) // The first that is left out.
 		s.keep(kept)
 		s.notef("the row index is left out")
 	}

@@ -38,11 +38,11 @@ func twinsLast(runs dataset.Runs) prepared {
 
 // gridCells places each run on a grid that is some thirty times finer than the spacing of the runs.
 func gridCells(inputs *dataset.Table) *dataset.Table {
-	const reach, coarsest = 8, 0.02 // in standard deviations
+	const coarsest = 0.02 // in standard deviations
 	step := min(0.1*math.Pow(float64(inputs.Rows), -1/float64(inputs.Cols)), coarsest)
 	axes := make([]gp.Axis, inputs.Cols)
 	for j := range axes {
-		axes[j] = gp.NewAxis(inputs.Column(j), reach)
+		axes[j] = gp.NewAxis(inputs.Column(j), gp.UsualReach)
 	}
 	return inputs.Map(func(j int, x float64) float64 { return math.Floor(axes[j].Position(x)/step + 0.5) })
 }

@@ -19,6 +19,9 @@ type Axis struct {
 	Centre, Spread float64
 }
 
+// UsualReach suits NewAxis unless there is reason to expect a power law.
+const UsualReach = 8.0
+
 // NewAxis returns the axis of an input with these values. Values that are spread evenly down to almost 0
 // are shifted if their median is more than reach times the lowest, which would lie far from the others.
 func NewAxis(values []float64, reach float64) Axis {

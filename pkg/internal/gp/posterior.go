@@ -61,20 +61,23 @@ func (p prior) smoothStart() Kernel {
 func (p prior) roughStart() Kernel {
 	start := slices.Clone(p.mean)
 	copy(start.singles(), []float64{matern5: 0, matern3: 0, matern1: -2, nugget: -4})
-	for j := range start.block(logRate) {
-		start[j] = 0.5 - math.Log(float64(start.inputs()))/2
-	}
+	start.shareRate(0.5)
 	return start
 }
 
 // shortened returns a start with short length scales and some noise.
 func (k Kernel) shortened() Kernel {
 	start := slices.Clone(k)
-	for j := range start.block(logRate) {
-		start[j] = 1.5 - math.Log(float64(start.inputs()))/2
-	}
+	start.shareRate(1.5)
 	start.singles()[nugget] = -3
 	return start
+}
+
+// shareRate gives every input one length scale, such that their rates together have this logarithm.
+func (k Kernel) shareRate(log float64) {
+	for j := range k.block(logRate) {
+		k[j] = log - math.Log(float64(k.inputs()))/2
+	}
 }
 
 // plain returns the belief in which the amplitudes are constant and no input is warped, unless its

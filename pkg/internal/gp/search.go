@@ -99,7 +99,7 @@ func (t tuner) scout() ([]Axis, Kernel) {
 	var usual, exact []Axis
 	for j := range t.inputs.Cols {
 		// An exact logarithm finds power laws, but one that reaches too far blows up at the edge.
-		near, far := 8.0, 500.0
+		near, far := UsualReach, 500.0
 		if t.Powers != nil && t.Powers[j] == 0 {
 			near, far = math.Inf(1), math.Inf(1)
 		} else if t.Logarithms {
